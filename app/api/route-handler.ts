@@ -1,0 +1,45 @@
+import { service } from "@/app/service";
+import { isUserError, UserError } from "@/lib/errors";
+import { parseJson } from "@/lib/json";
+import { parseQuery, type Query } from "@/lib/query/query";
+import type { Service } from "@/lib/service/service";
+
+interface Call {
+  service: Service;
+  /** The URL's parameters and the route's own. */
+  params: Record<string, string>;
+  query: Query;
+  /** The body. The listener has already capped its size. */
+  json(): Promise<unknown>;
+}
+
+/** A route that answers with JSON, or with the `Response` that `answer` returns, and words errors as the API does. */
+export function route(answer: (call: Call) => Promise<unknown>) {
+  return async (request: Request, segment: { params: Promise<object> }): Promise<Response> => {
+    try {
+      const params = { ...Object.fromEntries(new URL(request.url).searchParams), ...(await segment.params) };
+      const json = async () => {
+        const parsed = parseJson(await request.text());
+        if ("problem" in parsed) throw new UserError(`The body ${parsed.problem}.`);
+        return parsed.value;
+      };
+      const value = await answer({
+        service: await service(),
+        params,
+        query: parseQuery(params, Date.now()),
+        json,
+      });
+      return value instanceof Response ? value : Response.json(value ?? {});
+    } catch (error) {
+      if (isUserError(error)) {
+        const headers = error.status === 503 ? { "retry-after": "1" } : undefined;
+        return Response.json({ error: error.message }, { status: error.status, headers });
+      }
+      console.error(error);
+      return Response.json(
+        { error: "An internal error occurred; the server's log has the details." },
+        { status: 500 },
+      );
+    }
+  };
+}

@@ -1,0 +1,4 @@
+import { route } from "@/app/api/route-handler";
+import { parsePaging } from "@/lib/query/paging";
+
+export const GET = route(({ service, query, params }) => service.tasks(query, parsePaging(params)));

@@ -1,0 +1,15 @@
+import type { Store } from "@/lib/store/store";
+
+export interface OpenOptions {
+  /** The folder that holds each dialect's migrations. */
+  migrations: string;
+  /** Refuse a file that does not exist, where an empty answer would hide a mistyped path. */
+  mustExist?: boolean;
+  /** False for data that is thrown away, which need not survive a crash. */
+  durable?: boolean;
+}
+
+/** Opens and migrates the database at a file path or a URL. */
+export async function openStore(location: string, options: OpenOptions): Promise<Store> {
+  return (await import("./libsql/open")).openLibsql(location, options);
+}

@@ -1,0 +1,3 @@
+import type { LineSource } from "../source";
+
+export const otlpSources: LineSource[] = [];

@@ -1,0 +1,35 @@
+import type { OwnPrices } from "@/lib/cost/prices";
+import type { IngestRecord } from "@/lib/event/event";
+
+/** A line-by-line file format that keeps state between lines, such as a recording or a transcript. */
+export interface LineSource {
+  /** Becomes the `source` of its events. */
+  name: string;
+  /** Judges a file by those of its first lines that are JSON objects. */
+  recognises(rows: Record<string, unknown>[]): boolean;
+  /** Files of this format are read whole again when they grow, because later lines change earlier events. */
+  rereads?: boolean;
+  open(context: SourceContext): LineReader;
+}
+
+export interface SourceContext {
+  /** The file's path as the user gave it, or `-`. */
+  path: string;
+  /** The server name that the user gave for this import. */
+  server?: string;
+  prices: OwnPrices;
+  /**
+   * Hands on a record, which the pipeline validates and measures. Its `id` must be the same whenever the same
+   * call is read again, from this file or from a renamed, grown or overlapping one.
+   */
+  emit(record: IngestRecord, line: number): void;
+  /** Reports a line that cannot be used. The reason holds no values. */
+  reject(line: number, reason: string): void;
+}
+
+export interface LineReader {
+  /** One non-empty line of UTF-8, without its ending. The bytes are only valid during the call. */
+  line(bytes: Buffer, line: number): void;
+  /** The file has ended, or a followed file is idle; in that case more lines may come. */
+  end(): void;
+}

@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { definitionsSchema } from "@/lib/definitions/schema";
+import { isObject, isTooDeep } from "@/lib/json";
+import { LIMITS } from "@/lib/limits";
+import { outlineSchema } from "@/lib/outline/schema";
+import { timelineSchema } from "@/lib/timeline/schema";
+import { describeProblem } from "@/lib/validate";
+import { BASES, type IngestRecord, OUTCOMES } from "./event";
+import { nameField, sizeField, timeField } from "./fields";
+
+const name = nameField.optional();
+const size = sizeField.optional();
+const flag = z.boolean("must be true or false").optional();
+const identifier = z.union([nameField, z.number().transform(String)], "must be text or a number").optional();
+const linkId = z
+  .string()
+  .min(1)
+  .max(2 * LIMITS.nameChars);
+const DURATION_RULE = `must be a number of milliseconds from 0 to ${LIMITS.durationMs}`;
+
+export const callEventSchema = z.object({
+  tool: nameField,
+  server: name,
+  id: identifier,
+  ts: timeField.optional(),
+  task: identifier,
+  task_assumed: flag,
+  client: name,
+  model: name,
+  version: identifier,
+  source: z
+    .string()
+    .regex(/^[\w.-]{1,40}$/)
+    .optional()
+    .catch(undefined),
+  req_bytes: size,
+  res_bytes: size,
+  duration_ms: z.number(DURATION_RULE).min(0, DURATION_RULE).max(LIMITS.durationMs, DURATION_RULE).optional(),
+  is_error: flag,
+  res_tokens: size,
+  basis: z.enum(BASES).optional(),
+  image_tokens: size,
+  text_chars: size,
+  text_bytes: size,
+  text_parts: size,
+  size_uncertain: flag,
+  // Logs often have an `outcome` of their own, such as "success".
+  outcome: z.enum(OUTCOMES).optional().catch(undefined),
+  delivered_tokens: size,
+  measured_sends: size,
+  measured_usd: z.number().min(0).max(1e6).optional(),
+  sighting: z
+    .object({
+      ids: z.array(linkId).min(1).max(8),
+      parent: linkId.optional(),
+      name_rank: sizeField,
+      size_rank: sizeField,
+    })
+    .optional(),
+  outline: outlineSchema.optional(),
+  arguments: z.unknown().optional(),
+  result: z.unknown().optional(),
+  error: z.unknown().optional(),
+});
+
+const droppedSchema = z.object({
+  type: z.literal("dropped"),
+  source: nameField,
+  sender: nameField,
+  total: sizeField,
+});
+
+const SCHEMAS = new Map<unknown, z.ZodType<IngestRecord>>([
+  ["definitions", definitionsSchema],
+  ["timeline", timelineSchema],
+  ["dropped", droppedSchema],
+]);
+
+/** Times that the database takes: none before `earliestMs` (the retention period), none far in the future. */
+export interface TimeBounds {
+  nowMs: number;
+  earliestMs?: number;
+}
+
+/** The record, or the reason for rejecting it. A field that is null or empty counts as absent. */
+export function parseRecord(input: unknown, bounds: TimeBounds): IngestRecord | string {
+  if (!isObject(input)) return "an event must be a JSON object";
+  if (isTooDeep(input)) return `is nested more than ${LIMITS.nesting} levels deep`;
+  const schema = SCHEMAS.get(input.type) ?? callEventSchema;
+  const parsed = schema.safeParse(withoutBlanks(input));
+  if (!parsed.success) return describeProblem(parsed.error);
+  const record: IngestRecord = parsed.data;
+  if ("ts" in record && record.ts !== undefined) {
+    if (record.ts > bounds.nowMs + LIMITS.futureMs)
+      return "ts: lies more than a year in the future; check the sender's clock";
+    if (record.ts < (bounds.earliestMs ?? 0))
+      return "ts: is older than the retention period; lengthen it in settings to keep such events";
+  }
+  return record;
+}
+
+function withoutBlanks(input: Record<string, unknown>): Record<string, unknown> {
+  for (const key in input) {
+    if (input[key] === null || input[key] === "") {
+      return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null && value !== ""));
+    }
+  }
+  return input;
+}

@@ -1,0 +1,20 @@
+import type { IngestRecord } from "./event";
+
+/** Valid records that are stored together or not at all. Values that they still hold are measured and dropped. */
+export interface Batch {
+  records: IngestRecord[];
+  /** Set by file imports: an event with an id and no time then counts once for ever, and the import can be deleted. */
+  importId?: number;
+  /** What the source could not use, for its status on the connect page. The reason holds no values. */
+  rejected?: { source: string; count: number; reason: string };
+}
+
+export interface Receipt {
+  accepted: number;
+  duplicates: number;
+  /** Records that the database refused, by their index in the batch. */
+  rejected: { index: number; reason: string }[];
+}
+
+/** Resolves once the batch is durable. */
+export type Sink = (batch: Batch) => Promise<Receipt>;

@@ -1,0 +1,25 @@
+import { LIMITS } from "./limits";
+
+/** The value, or what is wrong with the text. The problem never quotes the text, which may hold secrets. */
+export function parseJson(text: string): { value: unknown } | { problem: string } {
+  try {
+    return { value: JSON.parse(text) };
+  } catch (error) {
+    const position = /position (\d+)/.exec((error as Error).message)?.[1];
+    return { problem: `is not valid JSON${position ? ` (at character ${position})` : ""}` };
+  }
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Code that recurses over a user's value, `JSON.stringify` included, asks this first. */
+export function isTooDeep(value: unknown, levels: number = LIMITS.nesting): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (levels === 0) return true;
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+    if (isTooDeep(child, levels - 1)) return true;
+  }
+  return false;
+}

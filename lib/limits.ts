@@ -1,0 +1,19 @@
+const MIB = 1024 * 1024;
+
+/** What Toolweight refuses. Each is far above real use; docs/api.md lists them. */
+export const LIMITS = {
+  /** A request body after decompression, and one line of a file. */
+  bodyBytes: 64 * MIB,
+  /** Arrays and objects inside one another. */
+  nesting: 200,
+  /** A server, tool, client, model, version, task or id. */
+  nameChars: 512,
+  /** Distinct combinations of server, tool, client, version and model in one database. */
+  series: 500_000,
+  /** One reported size, in bytes, characters or tokens. */
+  size: 2 ** 31 - 1,
+  durationMs: 30 * 86_400_000,
+  earliestMs: Date.UTC(2000, 0, 1),
+  /** How far past the receiver's clock a time may lie. */
+  futureMs: 366 * 86_400_000,
+} as const;

@@ -1,0 +1,5 @@
+import { type Family, tokensFromBytes } from "./families";
+
+export function countTokens(text: string, family: Family): number {
+  return tokensFromBytes(Buffer.byteLength(text), family);
+}

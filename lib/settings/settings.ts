@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { nameField } from "@/lib/event/fields";
+import { collection } from "@/lib/store/collection";
+import type { ReadTx } from "@/lib/store/store";
+
+const rate = z.number().min(0).max(10_000);
+
+export const settingsSchema = z.object({
+  /** Claude Code's MAX_MCP_OUTPUT_TOKENS. */
+  token_limit: z.int().min(1).max(10_000_000),
+  /** USD per million tokens, by model id. These come before the bundled prices. */
+  prices: z.record(
+    nameField,
+    z.object({
+      input: rate,
+      read: rate.optional(),
+      write5m: rate.optional(),
+      write1h: rate.optional(),
+      output: rate.optional(),
+    }),
+  ),
+  /** Raw calls older than this are dropped, and their summaries kept. Null keeps everything. */
+  retention_days: z.int().min(1).max(36_500).nullable(),
+  /** The owning team of each server. */
+  teams: z.record(nameField, nameField),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const DEFAULT_SETTINGS: Settings = {
+  token_limit: 25_000,
+  prices: {},
+  retention_days: null,
+  teams: {},
+};
+
+export const settingsDocuments = collection<Partial<Settings>>("settings");
+
+export async function readSettings(tx: ReadTx): Promise<Settings> {
+  return { ...DEFAULT_SETTINGS, ...(await settingsDocuments.get(tx, "settings")) };
+}

@@ -1,0 +1,74 @@
+/**
+ * All that Toolweight asks of a database: a set of keys that rejects duplicates, immutable blocks of calls
+ * and summaries, and small JSON documents. docs/architecture.md explains the layout.
+ */
+export interface Store {
+  /** Runs `work` on one consistent snapshot. Transactions do not nest. */
+  read<T>(work: (tx: ReadTx) => Promise<T>): Promise<T>;
+  /** Runs `work` alone among the writers of every process, and resolves once it is durable. */
+  write<T>(work: (tx: WriteTx) => Promise<T>): Promise<T>;
+  sizeBytes(): Promise<number | null>;
+  close(): Promise<void>;
+}
+
+export interface ReadTx {
+  /** The blocks, of one kind or of all, that overlap `[fromMs, toMs)`, in order of id. */
+  blocks(filter?: { kind?: BlockKind; fromMs?: number; toMs?: number }): Promise<Block[]>;
+  /** Those of the numbered parts that each block has. */
+  parts(blockIds: number[], parts: number[]): Promise<Part[]>;
+  /** Documents by key. Missing keys are left out. */
+  getDocuments(kind: string, keys: string[]): Promise<Document[]>;
+  /** Documents in bytewise order of key, from `from` up to but excluding `to`. */
+  listDocuments(kind: string, range?: { from?: string; to?: string; limit?: number }): Promise<Document[]>;
+  /** Call keys in order, after the given one. */
+  listKeys(after: CallKey | null, limit: number): Promise<CallKey[]>;
+  documentKinds(): Promise<string[]>;
+}
+
+export interface WriteTx extends ReadTx {
+  /** Adds distinct keys, and returns those that were there already. */
+  claimKeys(keys: CallKey[]): Promise<CallKey[]>;
+  releaseKeys(keys: CallKey[]): Promise<void>;
+  /** Releases every key with a time in `[fromMs, toMs)`. */
+  releaseKeyRange(fromMs: number, toMs: number): Promise<void>;
+  /** Stores a block under an id that no other block of this database has or had. A part's number is its index. */
+  addBlock(block: Omit<Block, "id">, parts: Uint8Array[]): Promise<void>;
+  removeBlocks(ids: number[]): Promise<void>;
+  /** Inserts or replaces documents with distinct keys. */
+  putDocuments(kind: string, documents: Document[]): Promise<void>;
+  deleteDocuments(kind: string, keys: string[]): Promise<void>;
+}
+
+/** A time and a hash. */
+export type CallKey = [ts: number, key: number];
+
+/** `log`: the calls of one commit. `calls`: a run of one UTC day's calls. `summary`: the totals of whole days. */
+export type BlockKind = "log" | "calls" | "summary";
+
+export interface Block {
+  id: number;
+  kind: BlockKind;
+  /** The first and last millisecond that the block covers. */
+  firstMs: number;
+  lastMs: number;
+  calls: number;
+  /** For a summary, a hash of the client limits under which it was counted; otherwise 0. */
+  rules: number;
+}
+
+export interface Part {
+  block: number;
+  part: number;
+  data: Uint8Array;
+}
+
+export interface Document {
+  key: string;
+  value: string;
+}
+
+/** What every operation receives. */
+export interface Context {
+  store: Store;
+  now(): number;
+}

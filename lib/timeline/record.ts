@@ -1,0 +1,5 @@
+/** The model requests of a transcript. */
+export interface TimelineRecord {
+  type: "timeline";
+  task: string;
+}

@@ -1,0 +1,60 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { packagePath } from "@/cli/package-path";
+import { scratchPath } from "./scratch";
+
+export const CLI = packagePath("dist/cli/main.js");
+
+/** Runs the built command to its end. */
+export async function run(args: string[], { input = "", env = {}, cli = CLI } = {}) {
+  const child = spawn(process.execPath, [cli, ...args], { env: { ...process.env, ...env } });
+  child.stdin.on("error", () => {}).end(input);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, "exit"),
+  ]);
+  return { stdout, stderr, code };
+}
+
+/** Starts the built server on a free loopback port. The caller stops it. */
+export async function startServer({
+  db = scratchPath("toolweight.db"),
+  args = [] as string[],
+  env = {},
+  cli = CLI,
+} = {}) {
+  const child = spawn(process.execPath, [cli, "serve", "--port", "0", "--db", db, ...args], {
+    env: { ...process.env, ...env },
+  });
+  const exited = once(child, "exit");
+  let output = "";
+  const url = await new Promise<string>((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on("data", (chunk) => {
+        output += chunk;
+        const address = /running at (http:\S+)/.exec(output);
+        if (address) resolve(address[1]!);
+      });
+    }
+    exited.then(() => reject(new Error(`The server exited:\n${output}`)));
+  });
+  return {
+    url,
+    db,
+    child,
+    output: () => output,
+    get: async (path: string): Promise<any> => (await fetch(url + path)).json(),
+    post: (path: string, body: unknown) =>
+      fetch(url + path, {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify(body),
+      }),
+    async stop(signal: NodeJS.Signals = "SIGTERM") {
+      child.kill(signal);
+      return (await exited)[0];
+    },
+  };
+}
