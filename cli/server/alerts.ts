@@ -1,0 +1,3 @@
+import type { Context } from "@/lib/store/store";
+
+export async function runAlerts(_context: Context): Promise<void> {}
