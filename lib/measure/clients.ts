@@ -1,14 +1,117 @@
+/** When the rules below were last checked against each client's source, documentation or behaviour. */
+export const PROFILES_DATE = "2027-01-02";
+
+/** What a client does with a result whose text passes `size`. */
+export interface SizeRule {
+  size: number;
+  unit: "characters" | "bytes";
+  /** `result`: all text together. `part`: each text part alone. `single-part`: only results of one text part. */
+  scope: "result" | "part" | "single-part";
+  outcome: "offloaded" | "truncated";
+}
+
 export interface ClientProfile {
   id: string;
   label: string;
+  /** Matches the names that the client gives in `clientInfo`, in telemetry and as a user agent. */
+  names: RegExp;
   usualModel: string;
+  /** What reaches the model of a result that has both text and `structuredContent`. */
+  reads: "text" | "structured" | "both";
+  /** Blocks that are left out: all others beside `structuredContent`, or those annotated for the user alone. */
+  drops?: "beside-structured" | "user-only";
+  /** Null if the client has no limit, or none that is known. */
+  sizeRule: SizeRule | null;
+  /** The client has a token limit, which the user can set and a tool's `anthropic/maxResultSizeChars` replaces. */
+  tokenLimit?: { declaredCeilingChars: number };
+  /** An error is sent as its text alone, and cut past `overChars`. */
+  errorCut?: { overChars: number; keptChars: number };
+  /** Where a tool's description is cut, when it is loaded up front and when tool search loads it. */
+  descriptionCut?: { loadedChars: number; searchedChars: number };
+  /** What these rules rest on, and what is assumed. */
+  evidence: string;
 }
 
+const CLAUDE_CODE: ClientProfile = {
+  id: "claude-code",
+  label: "Claude Code",
+  names: /^claude[ _-]?(code|cli)/i,
+  usualModel: "claude-sonnet-5-5",
+  reads: "structured",
+  sizeRule: { size: 50_000, unit: "characters", scope: "result", outcome: "offloaded" },
+  tokenLimit: { declaredCeilingChars: 500_000 },
+  errorCut: { overChars: 11_000, keptChars: 10_000 },
+  descriptionCut: { loadedChars: 4096, searchedChars: 16_384 },
+  evidence: "Observed in version 2.1.358, and its MCP documentation.",
+};
+
 export const CLIENTS: ClientProfile[] = [
-  { id: "claude-code", label: "Claude Code", usualModel: "claude-sonnet-5-5" },
+  CLAUDE_CODE,
+  {
+    id: "claude-desktop",
+    label: "Claude Desktop",
+    names: /^(claude[ _.-]?(desktop|ai|user)\b|anthropic\/claudeai)/i,
+    usualModel: "claude-sonnet-5-5",
+    reads: "text",
+    sizeRule: { size: 150_000, unit: "characters", scope: "result", outcome: "offloaded" },
+    evidence: "Connector documentation. That it reads the text is assumed.",
+  },
+  {
+    id: "codex",
+    label: "Codex",
+    names: /^(openai[ _-])?codex/i,
+    usualModel: "gpt-5.5",
+    reads: "structured",
+    drops: "beside-structured",
+    sizeRule: { size: 48_000, unit: "bytes", scope: "result", outcome: "truncated" },
+    evidence: "Source of August 2026.",
+  },
+  {
+    id: "gemini-cli",
+    label: "Gemini CLI",
+    names: /^gemini([ _-]?cli|$)/i,
+    usualModel: "gemini-3.1-pro-preview",
+    reads: "text",
+    sizeRule: { size: 40_000, unit: "characters", scope: "single-part", outcome: "truncated" },
+    evidence: "Source of August 2026.",
+  },
+  {
+    id: "vscode-copilot",
+    label: "VS Code Copilot",
+    names: /^(visual[ _-]studio[ _-]code|vs[ _-]?code|code - oss|(github[ _-])?copilot([ _-]chat)?$)/i,
+    usualModel: "claude-sonnet-5-5",
+    reads: "structured",
+    drops: "user-only",
+    sizeRule: { size: 8192, unit: "characters", scope: "part", outcome: "offloaded" },
+    evidence: "Source of March 2026. An experiment can change the limit.",
+  },
+  {
+    id: "cursor",
+    label: "Cursor",
+    names: /^cursor/i,
+    usualModel: "claude-sonnet-5-5",
+    reads: "text",
+    sizeRule: null,
+    evidence:
+      "Users' reports. It saves long output to a file at an unpublished size, so all is billed in full.",
+  },
+  {
+    id: "chatgpt",
+    label: "ChatGPT",
+    names: /^(chatgpt|openai[ _-]mcp)/i,
+    usualModel: "gpt-5.5",
+    reads: "both",
+    sizeRule: null,
+    evidence: "Apps SDK reference, which names no limit.",
+  },
 ];
+
+/** The profile for a client's id or for the name that it gives itself, if there is one. */
+export function knownClient(client: string | null | undefined): ClientProfile | undefined {
+  return client ? CLIENTS.find(({ names }) => names.test(client)) : undefined;
+}
 
 /** The profile for a client's id or for the name that it gives itself. An unknown client is taken as Claude Code. */
 export function clientProfile(client: string | null | undefined): ClientProfile {
-  return CLIENTS.find(({ id }) => id === client) ?? CLIENTS[0]!;
+  return knownClient(client) ?? CLAUDE_CODE;
 }

@@ -1,5 +1,6 @@
+import { countGptTokens } from "./count-gpt";
 import { type Family, tokensFromBytes } from "./families";
 
 export function countTokens(text: string, family: Family): number {
-  return tokensFromBytes(Buffer.byteLength(text), family);
+  return family === "gpt" ? countGptTokens(text) : tokensFromBytes(Buffer.byteLength(text), family);
 }

@@ -1,26 +1,43 @@
+import calibration from "./weights/calibration.json";
+
 /** Tokenizer families. Summaries hold one figure for each, in this order. */
 export const FAMILIES = ["claude-4.7", "claude-4.6", "gpt"] as const;
 export type Family = (typeof FAMILIES)[number];
 
+export const FAMILY_LABELS: Record<Family, string> = {
+  "claude-4.7": "Claude 4.7 and later",
+  "claude-4.6": "Claude 4.6 and earlier",
+  gpt: "GPT (o200k)",
+};
+
+const CLAUDE = /claude|\b(opus|sonnet|haiku|fable|mythos)\b/i;
+// A minor version has one digit, which tells `opus-4-7` from the date in `opus-4-20250514`.
+const CLAUDE_VERSION = /(?:claude|opus|sonnet|haiku|fable|mythos|instant)[ _-]?v?(\d)(?:[._-](\d)(?!\d))?/i;
+const O200K = /gpt-?(4o|4\.\d|[5-9]|oss)|codex|(^|[/:.])o[1-9]\b/i;
+
 /** A model's tokenizer family; `nearest` if its own tokenizer is none of them. */
 export function familyOf(model: string): { family: Family; nearest: boolean } {
-  if (model.startsWith("gpt")) return { family: "gpt", nearest: false };
-  return { family: "claude-4.7", nearest: !model.includes("claude") };
+  // Other makers' vocabularies are large ones like o200k, and far from Claude's.
+  if (!CLAUDE.test(model)) return { family: "gpt", nearest: !O200K.test(model) };
+  const [, major, minor = "0"] = CLAUDE_VERSION.exec(model) ?? [];
+  const version = major ? Number(major) * 10 + Number(minor) : Number.POSITIVE_INFINITY;
+  return { family: version >= 47 ? "claude-4.7" : "claude-4.6", nearest: version < 30 };
 }
 
-const BYTES_PER_TOKEN: Record<Family, number> = { "claude-4.7": 2.1, "claude-4.6": 2.8, gpt: 3.1 };
-
-/** Tokens of a result of which only the size is known. */
+/** Tokens of a result of which only `res_bytes` is known. */
 export function tokensFromBytes(bytes: number, family: Family): number {
-  return Math.round(bytes / BYTES_PER_TOKEN[family]);
+  return Math.ceil(bytes / calibration.bytesPerToken[family]);
 }
 
 /** The likely span around an estimate from `tokensFromBytes`. */
 export function sizeOnlyRange(tokens: number): [number, number] {
-  return [Math.round(tokens * 0.7), Math.round(tokens * 1.2)];
+  return [
+    Math.floor(tokens * calibration.sizeOnlyRange.low),
+    Math.ceil(tokens * calibration.sizeOnlyRange.high),
+  ];
 }
 
 /** What a count of text tokens is multiplied by to go from one family to another. */
 export function tokenRatio(from: Family, to: Family): number {
-  return BYTES_PER_TOKEN[from] / BYTES_PER_TOKEN[to];
+  return calibration.bytesPerToken[from] / calibration.bytesPerToken[to];
 }

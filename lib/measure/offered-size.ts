@@ -1,0 +1,34 @@
+import { countTokens } from "./count-tokens";
+import type { OfferedSize } from "./delivery";
+import { familyOf } from "./families";
+import { imageTokens, pixelsOf } from "./images";
+import type { Offered } from "./offered";
+
+export function offeredSize(offered: Offered, model: string): OfferedSize {
+  const { family } = familyOf(model);
+  const lengths = offeredLengths(offered, model);
+  const textTokens = offered.texts.reduce((sum, { text }) => sum + countTokens(text, family), 0);
+  return { ...lengths, tokens: lengths.imageTokens + textTokens };
+}
+
+/** All of the size but the count of the text, for a result whose tokens are known. */
+export function offeredLengths(
+  { texts, images, isError }: Offered,
+  model: string,
+): Omit<OfferedSize, "tokens"> {
+  const size = {
+    imageTokens: 0,
+    textChars: 0,
+    textBytes: 0,
+    textParts: texts.length,
+    longestPartChars: 0,
+    isError,
+  };
+  for (const image of images) size.imageTokens += imageTokens(pixelsOf(image), model);
+  for (const { text } of texts) {
+    size.textChars += text.length;
+    size.textBytes += Buffer.byteLength(text);
+    size.longestPartChars = Math.max(size.longestPartChars, text.length);
+  }
+  return size;
+}

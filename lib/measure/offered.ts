@@ -1,0 +1,116 @@
+import { UNKNOWN_SERVER } from "@/lib/event/event";
+import { isObject } from "@/lib/json";
+import type { ClientProfile } from "./clients";
+
+/** What a result puts before the model under a client's rules, before any size limit. */
+export interface Offered {
+  texts: OfferedText[];
+  /** Base64 data. */
+  images: string[];
+  isError: boolean;
+}
+
+export interface OfferedText {
+  text: string;
+  /** `note`: a line that stands for audio or a blob, which the model does not get. */
+  from: "text" | "structured" | "link" | "resource" | "note";
+}
+
+type Block = Record<string, unknown>;
+
+/**
+ * Takes an MCP tool result, or what stands for one in a log: a string, an array of MCP, Anthropic or OpenAI
+ * blocks, or any other JSON. Lines about links and resources are worded as Claude Code words them.
+ */
+export function offeredBy(result: unknown, client: ClientProfile, server = UNKNOWN_SERVER): Offered {
+  const { blocks, structured, isError } = partsOf(result);
+  const offered: Offered = { texts: [], images: [], isError };
+  const readsStructured =
+    structured !== undefined && client.reads !== "text" && !(isError && client.errorCut);
+  const replacesText = readsStructured && client.reads === "structured";
+  for (const block of blocks) {
+    if (!isObject(block)) continue;
+    if (replacesText && (block.type === "text" || client.drops === "beside-structured")) continue;
+    if (client.drops === "user-only" && isForUserOnly(block)) continue;
+    addBlock(offered, block, server);
+  }
+  if (readsStructured) offered.texts.push({ text: JSON.stringify(structured), from: "structured" });
+  return offered;
+}
+
+/** Of a JSON-RPC error the model gets the message. */
+export function offeredByError(error: Record<string, unknown>): Offered {
+  const text = typeof error.message === "string" ? error.message : JSON.stringify(error);
+  return { texts: [{ text, from: "text" }], images: [], isError: true };
+}
+
+function partsOf(result: unknown): { blocks: unknown[]; structured?: unknown; isError: boolean } {
+  const isError = isObject(result) && result.isError === true;
+  if (isObject(result) && (isBlockList(result.content) || "structuredContent" in result)) {
+    const blocks = Array.isArray(result.content) ? result.content : [];
+    // Some SDKs write null for a field that is not set.
+    return { blocks, structured: result.structuredContent ?? undefined, isError };
+  }
+  if (isBlockList(result)) return { blocks: result, isError };
+  if (result === undefined || result === null) return { blocks: [], isError };
+  return {
+    blocks: [{ type: "text", text: typeof result === "string" ? result : JSON.stringify(result) }],
+    isError,
+  };
+}
+
+const BLOCK_TYPES = new Set<unknown>([
+  "text",
+  "image",
+  "audio",
+  "resource",
+  "resource_link",
+  "input_text",
+  "input_image",
+  "tool_reference",
+  "document",
+]);
+
+function isBlockList(value: unknown): value is unknown[] {
+  if (!Array.isArray(value)) return false;
+  return value.length === 0 || value.some((block) => isObject(block) && BLOCK_TYPES.has(block.type));
+}
+
+function isForUserOnly({ annotations }: Block): boolean {
+  const audience = isObject(annotations) ? annotations.audience : undefined;
+  return Array.isArray(audience) && audience.length > 0 && !audience.includes("assistant");
+}
+
+function addBlock({ texts, images }: Offered, block: Block, server: string): void {
+  if (block.type === "image" || block.type === "input_image") {
+    const url = textOf(block.image_url);
+    images.push(
+      textOf(isObject(block.source) ? block.source.data : block.data) || url.slice(url.indexOf(",") + 1),
+    );
+  } else if (block.type === "resource_link") {
+    const description = textOf(block.description) && ` (${block.description})`;
+    texts.push({
+      text: `[Resource link: ${textOf(block.name)}] ${textOf(block.uri)}${description}`,
+      from: "link",
+    });
+  } else if (block.type === "resource" && isObject(block.resource)) {
+    const { uri, text, blob, mimeType } = block.resource;
+    const prefix = `[Resource from ${server} at ${textOf(uri)}] `;
+    if (typeof text === "string") texts.push({ text: prefix + text, from: "resource" });
+    else if (/^image\/(png|jpeg|gif|webp)$/.test(textOf(mimeType))) {
+      texts.push({ text: prefix, from: "note" });
+      images.push(textOf(blob));
+    } else texts.push({ text: prefix + savedNote(mimeType, blob), from: "note" });
+  } else if (block.type === "audio") {
+    texts.push({ text: `[Audio from ${server}] ${savedNote(block.mimeType, block.data)}`, from: "note" });
+  } else if (typeof block.text === "string") texts.push({ text: block.text, from: "text" });
+}
+
+function savedNote(mimeType: unknown, base64: unknown): string {
+  const kilobytes = (textOf(base64).length * 0.75) / 1024;
+  return `Binary content (${textOf(mimeType)}, ${kilobytes.toFixed(1)}KB) saved to a file`;
+}
+
+function textOf(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
