@@ -1,0 +1,67 @@
+import { createHash } from "node:crypto";
+import { type CallEvent, isCallEvent, SIZE_RANK } from "@/lib/event/event";
+import { isTooDeep } from "@/lib/json";
+import { createPairing, type Direction, type Labels, type Paired } from "@/sdk/pairing";
+
+export interface RecordedPairing {
+  see(direction: Direction, message: unknown, atMs: number): void;
+  end(): void;
+}
+
+interface Options {
+  source: string;
+  labels: Labels;
+  /** The id of the stdio process, if the recording gives one. */
+  process?: string | undefined;
+  emit(record: Paired): void;
+}
+
+const NAMED_BY_FIRST_CALL = "\0";
+
+function digest(...parts: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 24);
+}
+
+/**
+ * A pairing whose ids come from the messages alone. `wrap --record` and the reader of its recording both
+ * use it, which is why a call that was sent live and then imported counts once.
+ */
+export function createRecordedPairing({ source, labels, process, emit }: Options): RecordedPairing {
+  const carrier = { assumedTask: process ?? NAMED_BY_FIRST_CALL };
+  let recordingTask: string | undefined;
+  let twins = { ts: 0, counts: new Map<string, number>() };
+
+  /** Calls that are alike in everything, down to the millisecond, are told apart by their order. */
+  function fingerprint(call: CallEvent, rpcId: unknown): string {
+    const content = digest(call.ts, rpcId, call.tool, call.arguments, call.result, call.error);
+    if (twins.ts !== call.ts) twins = { ts: call.ts ?? 0, counts: new Map() };
+    const earlier = twins.counts.get(content) ?? 0;
+    twins.counts.set(content, earlier + 1);
+    return earlier === 0 ? content : `${content}.${earlier}`;
+  }
+
+  const pairing = createPairing({
+    source,
+    labels,
+    emit(record, { rpcId, nameRank, info }) {
+      if (!isCallEvent(record) || isTooDeep(record) || isTooDeep(rpcId)) return emit(record);
+      const content = fingerprint(record, rpcId);
+      record.id = info ? digest(content, info.name, info.version) : content;
+      recordingTask ??= `recording-${record.id.slice(0, 12)}`;
+      if (record.task === NAMED_BY_FIRST_CALL) record.task = recordingTask;
+      // An excerpt that lacks the start of the recording has another task and perhaps no server name, so only
+      // a sighting can match its calls. As a parent it joins a named view without joining two servers.
+      record.sighting ??= {
+        ids: [`rpc:${record.id}`],
+        ...(info && { parent: `rpc:${content}` }),
+        name_rank: nameRank,
+        size_rank: SIZE_RANK.wire,
+      };
+      emit(record);
+    },
+  });
+  return {
+    see: (direction, message, atMs) => pairing.see(direction, message, atMs, carrier),
+    end: pairing.end,
+  };
+}

@@ -1,0 +1,50 @@
+import { isObject } from "@/lib/json";
+import { LIMITS } from "@/lib/limits";
+
+export type Fields = Record<string, unknown>;
+
+/** The `clientInfo` or `serverInfo` of one end of a connection. */
+export interface Party {
+  name: string;
+  version?: string | undefined;
+}
+
+const NO_FIELDS: Fields = {};
+const CONVERSATION_KEYS = ["vscode.conversationId", "threadId", "openai/session"];
+const TRACEPARENT = /^[\da-f]{2}-(?!0{32})([\da-f]{32})-[\da-f]{16}-/;
+
+export function fieldsOf(value: unknown): Fields {
+  return isObject(value) ? value : NO_FIELDS;
+}
+
+/** Cut to the longest name that is stored, so that an odd label does not cost its call. */
+export function labelOf(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value.slice(0, LIMITS.nameChars) : undefined;
+}
+
+export function partyOf(info: unknown): Party | undefined {
+  const { name, version } = fieldsOf(info);
+  const label = labelOf(name);
+  return label === undefined ? undefined : { name: label, version: labelOf(version) };
+}
+
+/** MCP has no conversation id; some clients put their own in a request's `_meta`. */
+export function conversationOf(meta: Fields): string | undefined {
+  for (const key of CONVERSATION_KEYS) {
+    const id = labelOf(meta[key]);
+    if (id) return id;
+  }
+  return undefined;
+}
+
+export function traceOf(traceparent: unknown): string | undefined {
+  return typeof traceparent === "string" ? TRACEPARENT.exec(traceparent)?.[1] : undefined;
+}
+
+/** The id in a task handle: `task.taskId` in 2025-11-25, `taskId` in 2026-07-28. */
+export function handleOf(result: Fields): string | undefined {
+  // A tool may return a field of either name beside its content.
+  if (result.resultType !== "task" && Array.isArray(result.content) && result.content.length > 0) return;
+  const id = result.resultType === "task" ? result.taskId : undefined;
+  return labelOf(id ?? fieldsOf(result.task).taskId);
+}

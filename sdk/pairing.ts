@@ -1,0 +1,241 @@
+import type { DefinitionsRecord } from "@/lib/definitions/record";
+import { type CallEvent, NAME_RANK, SIZE_RANK, UNKNOWN_SERVER } from "@/lib/event/event";
+import { isObject } from "@/lib/json";
+import {
+  conversationOf,
+  type Fields,
+  fieldsOf,
+  handleOf,
+  labelOf,
+  type Party,
+  partyOf,
+  traceOf,
+} from "./message-fields";
+import { take, type Waiting, wait } from "./waiting";
+
+export type Direction = "c2s" | "s2c";
+export type Paired = CallEvent | DefinitionsRecord;
+
+/** What the user says about the calls, which beats what the messages say. */
+export interface Labels {
+  server?: string | undefined;
+  client?: string | undefined;
+  model?: string | undefined;
+  task?: string | (() => string | undefined) | undefined;
+}
+
+/** What the transport knows about a request. */
+export interface Carrier {
+  sessionId?: string | undefined;
+  traceparent?: unknown;
+  /** The task for want of any id: the recording or the stdio process. */
+  assumedTask?: string | undefined;
+}
+
+interface Call {
+  atMs: number;
+  rpcId: unknown;
+  event: CallEvent;
+  toolUseId: string | undefined;
+}
+
+interface Request {
+  atMs: number;
+  answer(response: Fields, atMs: number): void;
+}
+
+/** What outlives a connection. Over stateless HTTP each poll of a task and each page comes on a new one. */
+export interface ServerState {
+  info?: Party | undefined;
+  tasks: Waiting<string, Call>;
+  /** Unfinished tool lists, by the cursor of their next page. */
+  listings: Waiting<string, { atMs: number; tools: unknown[] }>;
+}
+
+export interface PairingOptions {
+  source: string;
+  labels?: Labels;
+  state?: ServerState;
+  /** Who the client is, if its `initialize` went by on another connection. */
+  client?: Party | undefined;
+  /** Names a server that has not named itself. */
+  address?: string;
+  /** Copies a value that its owner may change later. */
+  keep?: <T>(value: T) => T;
+  /** Gets calls with their values and without an id. */
+  emit(record: Paired, origin: { rpcId?: unknown; nameRank: number; info: Party | undefined }): void;
+}
+
+export interface Pairing {
+  /** Takes any JSON value, in the order of the wire. `atMs` is epoch milliseconds and may have a fraction. */
+  see(direction: Direction, message: unknown, atMs: number, carrier?: Carrier): void;
+  /** The connection has closed. */
+  end(): void;
+  client(): Party | undefined;
+}
+
+export function createServerState(info?: Party): ServerState {
+  return { info, tasks: new Map(), listings: new Map() };
+}
+
+/**
+ * Turns the JSON-RPC messages of one connection into finished calls and whole tool lists.
+ * Only the client's requests are tracked: the server numbers its own independently, so their ids collide.
+ */
+export function createPairing(options: PairingOptions): Pairing {
+  const { source, labels = {}, state = createServerState(), keep = (value) => value } = options;
+  const requests: Waiting<unknown, Request> = new Map();
+  const failedTasks = new Set<string>();
+  let client = options.client;
+
+  function emit(record: Paired, call?: Call): void {
+    const { info } = state;
+    const [server, nameRank] = labels.server
+      ? [labels.server, NAME_RANK.user]
+      : info
+        ? [info.name, NAME_RANK.serverInfo]
+        : [options.address ?? UNKNOWN_SERVER, options.address ? NAME_RANK.address : NAME_RANK.none];
+    record.server = server;
+    record.version = info?.version;
+    if (call?.toolUseId) {
+      const sized = call.event.result !== undefined || call.event.error !== undefined;
+      call.event.sighting = {
+        ids: [`use:${call.toolUseId}`],
+        name_rank: nameRank,
+        size_rank: sized ? SIZE_RANK.wire : SIZE_RANK.none,
+      };
+    }
+    options.emit(record, { rpcId: call?.rpcId, nameRank, info });
+  }
+
+  function finish(call: Call, { result, error }: Fields, atMs: number): void {
+    const { event } = call;
+    if (result != null) event.result = keep(result);
+    else if (error != null) event.error = keep(error);
+    event.is_error = result == null || fieldsOf(result).isError === true;
+    if (atMs >= call.atMs) event.duration_ms = Math.round((atMs - call.atMs) * 1000) / 1000;
+    emit(event, call);
+  }
+
+  function startCall(rpcId: unknown, params: Fields, atMs: number, carrier: Carrier): Request["answer"] {
+    const meta = fieldsOf(params._meta);
+    const task =
+      labelOf(typeof labels.task === "function" ? labels.task() : labels.task) ??
+      conversationOf(meta) ??
+      traceOf(meta.traceparent) ??
+      traceOf(carrier.traceparent) ??
+      labelOf(carrier.sessionId);
+    const event: CallEvent = {
+      tool: params.name as string,
+      ts: Math.floor(atMs),
+      task: task ?? carrier.assumedTask,
+      client: labels.client ?? client?.name,
+      model: labels.model,
+      source,
+      arguments: keep(params.arguments),
+    };
+    if (task === undefined && carrier.assumedTask) event.task_assumed = true;
+    if (params.arguments === undefined) event.req_bytes = 0;
+    const call = { atMs, rpcId, event, toolUseId: labelOf(meta["claudecode/toolUseId"]) };
+
+    return (response, endMs) => {
+      const result = fieldsOf(response.result);
+      // The client repeats the call with the input, and that round is the one that counts.
+      if (result.resultType === "input_required") return;
+      const handle = handleOf(result);
+      if (handle === undefined) return finish(call, response, endMs);
+      wait(state.tasks, handle, call);
+      noteTask(result, endMs);
+    };
+  }
+
+  function finishTask(taskId: unknown, outcome: Fields, atMs: number): void {
+    const call = take(state.tasks, taskId as string);
+    failedTasks.delete(taskId as string);
+    if (call) finish(call, outcome, atMs);
+  }
+
+  /** From 2026-07-28 a task's status holds its outcome; before, that is the answer to `tasks/result`. */
+  function noteTask(task: Fields, atMs: number): void {
+    const { taskId, status } = task;
+    if (typeof taskId !== "string" || !state.tasks.has(taskId)) return;
+    if (status === "cancelled") state.tasks.delete(taskId);
+    else if (status !== "completed" && status !== "failed") return;
+    else if (task.result != null || task.error != null) finishTask(taskId, task, atMs);
+    else if (status === "failed") failedTasks.add(taskId);
+  }
+
+  function addPage(cursor: unknown, clientName: string | undefined, page: Fields, atMs: number): void {
+    // An empty string is a cursor like any other.
+    const earlier = typeof cursor === "string" ? take(state.listings, cursor)?.tools : [];
+    if (!earlier || !Array.isArray(page.tools)) return;
+    const tools = earlier.concat(keep(page.tools));
+    if (typeof page.nextCursor === "string") wait(state.listings, page.nextCursor, { atMs, tools });
+    else {
+      const ts = Math.floor(atMs);
+      emit({ type: "definitions", server: UNKNOWN_SERVER, client: clientName, ts, source, tools });
+    }
+  }
+
+  function answerFor(message: Fields, atMs: number, carrier: Carrier): Request["answer"] | undefined {
+    const params = fieldsOf(message.params);
+    const { cursor, taskId } = params;
+    client = partyOf(fieldsOf(params._meta)["io.modelcontextprotocol/clientInfo"]) ?? client;
+    switch (message.method) {
+      case "initialize":
+        client = partyOf(params.clientInfo);
+        return ({ result }) => {
+          state.info = partyOf(fieldsOf(result).serverInfo) ?? state.info;
+        };
+      case "tools/call":
+        return labelOf(params.name) ? startCall(message.id, params, atMs, carrier) : undefined;
+      case "tools/list": {
+        const clientName = labels.client ?? client?.name;
+        return ({ result }, endMs) => addPage(cursor, clientName, fieldsOf(result), endMs);
+      }
+      case "tasks/get":
+      case "tasks/cancel":
+        return ({ result }, endMs) => noteTask({ taskId, ...fieldsOf(result) }, endMs);
+      case "tasks/result":
+        return (response, endMs) => finishTask(taskId, response, endMs);
+      default:
+        return undefined;
+    }
+  }
+
+  function fromClient(message: Fields, atMs: number, carrier: Carrier): void {
+    // A result that comes after its cancellation is ignored by the client, and so never reaches the model.
+    if (message.method === "notifications/cancelled") requests.delete(fieldsOf(message.params).requestId);
+    if (message.method === undefined || message.id == null) return;
+    // Ids recur, so an earlier request that had this one will get no answer.
+    requests.delete(message.id);
+    const answer = answerFor(message, atMs, carrier);
+    if (answer) wait(requests, message.id, { atMs, answer });
+  }
+
+  function fromServer(message: Fields, atMs: number): void {
+    if (message.method === "notifications/tasks" || message.method === "notifications/tasks/status") {
+      noteTask(fieldsOf(message.params), atMs);
+    } else if (message.method === undefined && (message.result != null || message.error != null)) {
+      const meta = fieldsOf(fieldsOf(message.result)._meta);
+      state.info = partyOf(meta["io.modelcontextprotocol/serverInfo"]) ?? state.info;
+      take(requests, message.id)?.answer(message, atMs);
+    }
+  }
+
+  return {
+    see(direction, message, atMs, carrier = {}) {
+      // Revisions before 2025-06-18 allow a batch.
+      for (const one of Array.isArray(message) ? message : [message]) {
+        if (!isObject(one)) continue;
+        if (direction === "c2s") fromClient(one, atMs, carrier);
+        else fromServer(one, atMs);
+      }
+    },
+    end() {
+      // A client need not fetch the result of a failed task, which leaves an error of unknown size.
+      for (const taskId of failedTasks) finishTask(taskId, {}, Number.NaN);
+    },
+    client: () => client,
+  };
+}
