@@ -1,9 +1,37 @@
+import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { DemoBanner } from "@/components/shell/demo";
+import { Header } from "@/components/shell/header";
+import { ViewerProvider } from "@/components/shell/viewer";
+import { currentViewer } from "./viewer";
+import "./theme.css";
 
-export default function Layout({ children }: { children: ReactNode }) {
+export const metadata: Metadata = {
+  title: { default: "Toolweight", template: "%s · Toolweight" },
+  description: "Which MCP tools cost the most, and what to cut from them.",
+};
+
+export default async function Layout({ children }: { children: ReactNode }) {
+  const viewer = await currentViewer();
   return (
     <html lang="en">
-      <body>{children}</body>
+      <body>
+        <ViewerProvider viewer={viewer}>
+          <header className="border-b bg-card">
+            <a
+              href="#content"
+              className="fixed top-2 left-2 z-50 -translate-y-20 rounded-md border bg-card px-3 py-2 focus:translate-y-0"
+            >
+              Skip to content
+            </a>
+            <Header />
+          </header>
+          {viewer.inDemo && viewer.canView && <DemoBanner />}
+          <main id="content" className="page-width flex flex-col gap-4 pt-5 pb-16">
+            {children}
+          </main>
+        </ViewerProvider>
+      </body>
     </html>
   );
 }

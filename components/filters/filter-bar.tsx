@@ -1,0 +1,88 @@
+"use client";
+
+import clsx from "clsx";
+import { useState } from "react";
+import { FILTER_PARAMS, SCENARIO_PARAMS } from "@/components/links";
+import { Button } from "@/components/ui/button";
+import { Icon } from "@/components/ui/icon";
+import { ProgressBar } from "@/components/ui/states";
+import { BUILT_IN_SERVER } from "@/lib/event/event";
+import type { Facets } from "@/lib/query/answers";
+import { SelectPill } from "./pill";
+import { ScenarioFields } from "./scenario-fields";
+import { TimeFilter } from "./time-filter";
+import { useUrlParams } from "./use-url-params";
+
+export interface FilterBarProps {
+  facets: Facets;
+  /** What does not apply to the page. */
+  hide?: ("time" | "server" | "tool" | "client" | "version" | "team" | "built_in" | "scenario")[];
+}
+
+const GROUP = "flex min-w-0 flex-wrap items-center gap-1.5";
+
+export function FilterBar({ facets, hide = [] }: FilterBarProps) {
+  const { params, change, pending } = useUrlParams();
+  const [open, setOpen] = useState(false);
+  const [resets, setResets] = useState(0);
+  const inUse = [...FILTER_PARAMS, ...SCENARIO_PARAMS, "tool"].filter((name) => params.get(name));
+  const lists = [
+    ["server", "Server", facets.servers],
+    ["tool", "Tool", []],
+    ["team", "Team", facets.teams],
+    ["client", "Client", facets.clients],
+    ["version", "Version", facets.versions],
+  ] as const;
+
+  function reset() {
+    change(Object.fromEntries(inUse.map((name) => [name, null])));
+    setResets(resets + 1);
+  }
+
+  return (
+    <div className="flex flex-col gap-2">
+      {pending && <ProgressBar />}
+      <Button aria-expanded={open} onClick={() => setOpen(!open)} className="sm:hidden">
+        Filters and pricing{inUse.length > 0 && ` (${inUse.length} set)`}
+        <Icon name="chevron" className={clsx(open && "rotate-180")} />
+      </Button>
+      <div className={clsx("flex-wrap justify-between gap-x-6 gap-y-1.5 sm:flex", open ? "flex" : "hidden")}>
+        <fieldset aria-label="Filters" className={GROUP}>
+          {!hide.includes("time") && <TimeFilter key={resets} params={params} change={change} />}
+          {lists
+            .filter(([name, , values]) => !hide.includes(name) && (values.length > 0 || params.get(name)))
+            .map(([name, label, values]) => (
+              <SelectPill
+                key={name}
+                label={label}
+                value={params.get(name) ?? ""}
+                options={[["", "All"], ...values.map((value): [string, string] => [value, value])]}
+                onChange={(value) => change({ [name]: value })}
+              />
+            ))}
+          {!hide.includes("built_in") && facets.servers.includes(BUILT_IN_SERVER) && (
+            <SelectPill
+              label="Built-in tools"
+              value={params.get("built_in")?.replace("show", "") ?? ""}
+              options={[
+                ["", "Shown"],
+                ["hide", "Hidden"],
+              ]}
+              onChange={(built_in) => change({ built_in })}
+            />
+          )}
+          {inUse.length > 0 && (
+            <Button variant="quiet" onClick={reset}>
+              Reset
+            </Button>
+          )}
+        </fieldset>
+        {!hide.includes("scenario") && (
+          <fieldset aria-label="Pricing scenario" className={GROUP}>
+            <ScenarioFields params={params} change={change} models={facets.models} />
+          </fieldset>
+        )}
+      </div>
+    </div>
+  );
+}

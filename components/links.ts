@@ -1,0 +1,44 @@
+/** The URL parameters that follow the viewer from page to page. */
+export const FILTER_PARAMS = ["range", "from", "to", "server", "client", "version", "team", "built_in"];
+export const SCENARIO_PARAMS = ["model", "sends", "cache_write", "limits"];
+const CARRIED_PARAMS = [...FILTER_PARAMS, ...SCENARIO_PARAMS, "tz"];
+
+export type ParamChanges = Record<string, string | number | null | undefined>;
+
+// Browsers resolve the segments `.` and `..` even when they are percent-encoded, so those names gain a tilde.
+const DOTS = /^~*\.\.?$/;
+
+function toSegment(name: string): string {
+  return encodeURIComponent(DOTS.test(name) ? `~${name}` : name);
+}
+
+/** The name in a path segment, which Next gives to a page still encoded. */
+export function fromSegment(segment: string): string {
+  const name = decodeURIComponent(segment);
+  return DOTS.test(name) ? name.replace("~", "") : name;
+}
+
+export function toolPath({ server, tool }: { server: string; tool: string }): string {
+  return `/tools/${toSegment(server)}/${toSegment(tool)}`;
+}
+
+export function taskPath(task: string): string {
+  return `/tasks/${toSegment(task)}`;
+}
+
+/** `href` with parameters set, or removed where the value is null or empty. */
+export function withParams(href: string, changes: ParamChanges): string {
+  const url = new URL(href, "http://localhost");
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null || value === undefined || value === "") url.searchParams.delete(name);
+    else url.searchParams.set(name, String(value));
+  }
+  return url.pathname + url.search + url.hash;
+}
+
+/** `href` with the filters and scenario of `current`. Its own parameters win, and an empty one drops the filter. */
+export function withFilters(href: string, current: Pick<URLSearchParams, "get">): string {
+  const own = new URL(href, "http://localhost").searchParams;
+  const carried = CARRIED_PARAMS.map((name) => [name, own.get(name) ?? current.get(name)]);
+  return withParams(href, Object.fromEntries(carried));
+}

@@ -1,0 +1,52 @@
+import { useCallback, useRef, useState } from "react";
+import { messageOf } from "@/lib/errors";
+import { parseJson } from "@/lib/json";
+
+interface RequestOptions {
+  /** POST if there is a body, otherwise GET. */
+  method?: string;
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+/** Calls the API from the browser. A failure throws the API's own words. */
+export async function requestJson<T>(url: string, { method, body, signal }: RequestOptions = {}): Promise<T> {
+  const response = await fetch(url, {
+    method: method ?? (body === undefined ? "GET" : "POST"),
+    headers: body === undefined ? undefined : { "content-type": "application/json" },
+    body: JSON.stringify(body),
+    signal,
+  }).catch((cause) => {
+    throw new Error("The server could not be reached. Check that it is running, and try again.", { cause });
+  });
+  const answer = parseJson(await response.text());
+  const value = "value" in answer ? answer.value : undefined;
+  if (response.ok && value !== undefined) return value as T;
+  throw new Error(
+    (value as { error?: string } | undefined)?.error ?? `The server answered ${response.status}.`,
+  );
+}
+
+/** One request at a time: a new one replaces the last. `send` resolves to undefined if it fails or is replaced. */
+export function useRequest<T = unknown>() {
+  const [state, setState] = useState<{ pending: boolean; data?: T; error?: string }>({ pending: false });
+  const latest = useRef<AbortController>(null);
+
+  const send = useCallback(async (url: string, options: Omit<RequestOptions, "signal"> = {}) => {
+    latest.current?.abort();
+    latest.current = new AbortController();
+    const { signal } = latest.current;
+    setState(({ data }) => ({ pending: true, data }));
+    try {
+      const data = await requestJson<T>(url, { ...options, signal });
+      if (signal.aborted) return undefined;
+      setState({ pending: false, data });
+      return data;
+    } catch (error) {
+      if (!signal.aborted) setState({ pending: false, error: messageOf(error) });
+      return undefined;
+    }
+  }, []);
+
+  return { ...state, send };
+}

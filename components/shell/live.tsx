@@ -1,0 +1,43 @@
+"use client";
+
+import clsx from "clsx";
+import { useRouter } from "next/navigation";
+import { useEffect, useState, useTransition } from "react";
+import { requestJson } from "@/components/request";
+
+const POLL_MS = 2000;
+
+/** Redraws the page when the stored data has moved on from `revision`, which was read before the page's figures. */
+export function Live({ revision }: { revision: string }) {
+  const router = useRouter();
+  const [refreshing, startRefresh] = useTransition();
+  const [online, setOnline] = useState(true);
+
+  useEffect(() => {
+    if (refreshing) return;
+    const leaving = new AbortController();
+    let timer = setTimeout(poll, POLL_MS);
+    async function poll() {
+      if (!document.hidden) {
+        const latest = await requestJson<{ revision: string }>("/api/v1/revision", {
+          signal: leaving.signal,
+        }).catch(() => null);
+        if (leaving.signal.aborted) return;
+        setOnline(latest !== null);
+        if (latest && latest.revision !== revision) startRefresh(() => router.refresh());
+      }
+      timer = setTimeout(poll, POLL_MS);
+    }
+    return () => {
+      leaving.abort();
+      clearTimeout(timer);
+    };
+  }, [revision, refreshing, router]);
+
+  return (
+    <span role="status" className="inline-flex items-center gap-1.5 px-1 text-muted">
+      <span className={clsx("size-2 rounded-full", online ? "bg-good" : "bg-warn")} />
+      {online ? "Live" : "Not updating"}
+    </span>
+  );
+}

@@ -1,0 +1,13 @@
+export const TIME_ZONE_COOKIE = "toolweight_tz";
+
+export interface Viewer {
+  /** False only on the sign-in page. */
+  canView: boolean;
+  isAdmin: boolean;
+  /** The server asked for a key, so there is a session to end. */
+  needsKey: boolean;
+  inDemo: boolean;
+  timeZone: string;
+  /** The address at which this viewer reaches the server. */
+  origin: string;
+}

@@ -1,0 +1,35 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+
+export interface Column<Row> {
+  id: string;
+  header: string;
+  cell(row: Row): ReactNode;
+  /** Aligned right, and first sorted largest first. */
+  numeric?: boolean;
+  /** What a `DataTable` sorts by. Unknown values go last in either direction. */
+  value?(row: Row): number | string | null | undefined;
+  /** A heading over neighbouring columns of a `DataTable`. */
+  group?: string;
+  /** Explains the heading. */
+  title?: string;
+  /** On the heading and on each cell. */
+  className?: string;
+}
+
+export interface TableProps<Row> {
+  /** Names the table for a screen reader. */
+  label: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  rowKey?(row: Row): string;
+  /** Shown in place of no rows. */
+  empty?: ReactNode;
+}
+
+export const TABLE = "w-full border-separate border-spacing-0 text-left tabular-nums";
+export const HEADING = "whitespace-nowrap font-medium text-muted text-xs";
+
+export function cellClass({ numeric, className }: Pick<Column<never>, "numeric" | "className">): string {
+  return clsx("px-2 first:pl-4 last:pr-4", numeric && "whitespace-nowrap text-right", className);
+}

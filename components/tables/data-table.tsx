@@ -1,0 +1,132 @@
+"use client";
+
+import {
+  createColumnHelper,
+  createSortedRowModel,
+  type RowData,
+  rowSortingFeature,
+  tableFeatures,
+  useTable,
+} from "@tanstack/react-table";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import clsx from "clsx";
+import { useMemo, useRef, useState } from "react";
+import { cellClass, TABLE, type TableProps } from "./column";
+import { type Sort, SortableHead } from "./sortable-head";
+
+const features = tableFeatures({ rowSortingFeature, sortedRowModel: createSortedRowModel() });
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** Past this many rows the table scrolls inside itself and draws only the rows in view. */
+const DRAW_ALL_ROWS = 100;
+const ROW_PX = 45;
+
+interface DataTableProps<Row> extends TableProps<Row> {
+  /** The first order; with `onSort`, the order throughout. */
+  sort?: Sort;
+  onSort?(sort: Sort): void;
+}
+
+/** A sortable table. Keep `columns` and `rows` stable between renders. */
+export function DataTable<Row extends RowData>({
+  label,
+  columns,
+  rows,
+  rowKey,
+  empty,
+  ...props
+}: DataTableProps<Row>) {
+  const [ownSort, setOwnSort] = useState(props.sort);
+  const sort = props.onSort ? props.sort : ownSort;
+  const definitions = useMemo(() => {
+    const helper = createColumnHelper<typeof features, Row>();
+    return helper.columns(
+      columns.map(({ id, value }) =>
+        helper.accessor((row): unknown => value?.(row) ?? undefined, {
+          id,
+          sortUndefined: "last",
+          sortFn: (a, b) => compare(a.getValue(id), b.getValue(id)),
+        }),
+      ),
+    );
+  }, [columns]);
+  const [id, desc] = [sort?.id, sort?.desc ?? false];
+  const sorting = useMemo(() => (id ? [{ id, desc }] : []), [id, desc]);
+  const table = useTable({
+    features,
+    columns: definitions,
+    data: rows,
+    getRowId: rowKey,
+    state: { sorting },
+  });
+  const sorted = table.getRowModel().rows;
+
+  const scroller = useRef<HTMLElement>(null);
+  const windowed = rows.length > DRAW_ALL_ROWS;
+  const virtualizer = useVirtualizer({
+    enabled: windowed,
+    count: sorted.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_PX,
+    initialRect: { width: 0, height: 20 * ROW_PX },
+    overscan: 8,
+    useFlushSync: false,
+  });
+  const inView = virtualizer.getVirtualItems();
+  const first = inView[0]?.index ?? 0;
+  const drawn = windowed ? sorted.slice(first, first + inView.length) : sorted;
+  const headRows = columns.some(({ group }) => group) ? 2 : 1;
+
+  if (rows.length === 0 && empty) return empty;
+  return (
+    <section
+      ref={scroller}
+      aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+      tabIndex={0}
+      className={clsx(
+        "relative scroll-pt-16 overflow-auto -outline-offset-2 [overflow-anchor:none]",
+        windowed && "max-h-[85vh]",
+      )}
+    >
+      <table className={TABLE} aria-rowcount={headRows + rows.length}>
+        <SortableHead
+          columns={columns}
+          sort={sort}
+          onSort={(next) => {
+            (props.onSort ?? setOwnSort)(next);
+            scroller.current?.scrollTo({ top: 0 });
+          }}
+        />
+        <tbody>
+          {windowed && <Gap px={inView[0]?.start ?? 0} />}
+          {drawn.map((row, index) => (
+            <tr
+              key={row.id}
+              ref={windowed ? virtualizer.measureElement : undefined}
+              data-index={first + index}
+              aria-rowindex={headRows + first + index + 1}
+              className="bg-card hover:bg-page"
+            >
+              {columns.map((column) => (
+                <td key={column.id} className={clsx(cellClass(column), "h-9 border-t py-1")}>
+                  {column.cell(row.original)}
+                </td>
+              ))}
+            </tr>
+          ))}
+          {windowed && <Gap px={virtualizer.getTotalSize() - (inView.at(-1)?.end ?? 0)} />}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+function Gap({ px }: { px: number }) {
+  // biome-ignore lint/a11y/noAriaHiddenOnFocusable: an empty row takes no focus.
+  return <tr aria-hidden="true" style={{ height: px }} />;
+}
+
+function compare(a: unknown, b: unknown): number {
+  return typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b));
+}

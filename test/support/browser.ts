@@ -1,0 +1,55 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { findProgram } from "./programs";
+
+/** For `describe.skipIf(!CHROMIUM)`. */
+export const CHROMIUM = findProgram(["chromium", "chromium-browser", "google-chrome"]);
+
+let browser: Promise<Browser> | undefined;
+afterAll(async () => (await browser)?.close());
+
+/**
+ * Opens a page in a fresh profile, and fails the test on a console error that `allow` does not match.
+ * Chromium logs each 4xx answer as one. A request to another origin fails the test too.
+ */
+export async function openPage(
+  url: string,
+  { allow, ...options }: BrowserContextOptions & { allow?: RegExp } = {},
+) {
+  browser ??= chromium.launch({ executablePath: CHROMIUM });
+  const { origin } = new URL(url);
+  const context = await (await browser).newContext({
+    baseURL: origin,
+    viewport: { width: 1440, height: 900 },
+    timezoneId: "UTC",
+    ...options,
+  });
+  const page = await context.newPage();
+  const problems: string[] = [];
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("request", (request) => {
+    if (new URL(request.url()).origin !== origin) problems.push(`Requested ${request.url()}`);
+  });
+  onTestFinished(async () => {
+    const unexpected = problems.filter((problem) => !allow?.test(problem));
+    await context.close();
+    expect(unexpected).toEqual([]);
+  });
+  await visit(page, url);
+  return page;
+}
+
+/** Goes to a page and waits until it has loaded and its controls respond. */
+export async function visit(page: Page, url: string) {
+  await page.goto(url, { waitUntil: "networkidle" });
+  await page.locator("main h1").waitFor();
+}
+
+/** No axe violation, and nothing that makes the page scroll sideways. */
+export async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+}
