@@ -1,0 +1,59 @@
+import type { Cost } from "@/lib/cost/replay";
+import type { Fix } from "@/lib/simulate/fix";
+
+export const STATUSES = ["open", "regressed", "fixed", "dismissed"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Each finding's saving is that of its own fix alone. Those of one tool overlap, so they must not be added up. */
+export interface FindingSaving {
+  /** Means per call; for a definition, per request. `tokens` is at full size, whatever the limits. */
+  res_bytes: number | null;
+  tokens: number;
+  /** Of the tokens before. */
+  share: number;
+  /** Over the window, after the client's limits and with what the fix adds. It can be negative. */
+  cost: Cost;
+}
+
+export interface Finding {
+  /** The same for a rule, server and tool in any window and database. Its page is `/findings/<id>`. */
+  id: string;
+  rule: string;
+  server: string;
+  /** Null for a finding about a whole server. */
+  tool: string | null;
+  team: string | null;
+  /** Imperative: "Page the list". */
+  title: string;
+  /** Sentences of plain text. They hold field names, which are users' text. */
+  evidence: string[];
+  /** The fields at fault, with their share of the tool's tokens. */
+  fields: { path: string; share: number; marks: string[] }[];
+  fix: {
+    summary: string;
+    snippet: { language: "ts" | "json" | "python" | "sh"; code: string } | null;
+    loses_information: boolean;
+    /** Gives the same saving in the simulator. Empty where the simulator has no such fix. */
+    fixes: Fix[];
+  };
+  /** Null where nothing can be predicted. */
+  saving: FindingSaving | null;
+  /** Some of the tool's results are offloaded or truncated by their client, or pass 25,000 tokens. */
+  over_limit: boolean;
+  /** What the finding rests on. */
+  basis: "outlines" | "size" | "definitions";
+  calls: number;
+  status: Status;
+  /** The reason given for dismissing it, or what in the traffic shows it fixed or regressed. */
+  status_note: string | null;
+}
+
+export interface FindingList {
+  /** Tools over a client's limit first, then by saving. */
+  findings: Finding[];
+  /** Before the filter by status. */
+  counts: Record<Status, number>;
+  /** Tools in the selection, and those of them with no open or regressed finding. */
+  tools: number;
+  healthy: number;
+}

@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { LIMITS } from "@/lib/limits";
+
+const paths = z.array(z.string().min(1).max(2000)).max(2000);
+const amount = z.int().min(1).max(LIMITS.size);
+const share = z.number().min(0).max(1);
+const followUps = z.number().min(0).max(100_000).default(0.5);
+
+const FIXES = [
+  z.object({ fix: z.literal("minify") }),
+  z.object({ fix: z.literal("unescape") }),
+  /** `keep` holds paths inside an item of the main list, or from the top if the result is one object. */
+  z.object({ fix: z.literal("fields"), keep: paths }),
+  /** `paths` are as the field breakdown gives them. */
+  z.object({ fix: z.literal("drop"), paths }),
+  /** `detail_rate` is the share of calls that are made again for the detailed form. */
+  z.object({ fix: z.literal("concise"), keep: paths.optional(), detail_rate: share.default(0.1) }),
+  z.object({ fix: z.literal("drop-opaque") }),
+  z.object({ fix: z.literal("drop-base64") }),
+  /** `follow_ups` is how many further pages the model asks for after a call, as far as there are any. */
+  z.object({ fix: z.literal("page"), limit: amount, follow_ups: followUps }),
+  z.object({ fix: z.literal("table") }),
+  z.object({ fix: z.literal("single-copy") }),
+  /** `fetch_rate` is the share of links that the model goes on to read whole. */
+  z.object({ fix: z.literal("link"), fetch_rate: share.default(0.25) }),
+  z.object({ fix: z.literal("truncate"), chars: amount, follow_ups: followUps }),
+  z.object({ fix: z.literal("short-errors") }),
+  /** Caps each result by means left open. It needs no outlines. */
+  z.object({ fix: z.literal("target"), tokens: amount }),
+  /** Declares `anthropic/maxResultSizeChars`. */
+  z.object({ fix: z.literal("raise-limit"), chars: amount }),
+] as const;
+
+export const fixSchema = z.discriminatedUnion("fix", FIXES, {
+  error: `must be one of ${FIXES.map(({ shape }) => shape.fix.value).join(", ")}`,
+});
+
+export type Fix = z.output<typeof fixSchema>;
+/** A fix as a user writes it, with the assumptions left to their defaults. */
+export type FixInput = z.input<typeof fixSchema>;
