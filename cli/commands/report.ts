@@ -1,3 +1,38 @@
-import type { Command } from "commander";
+import { extname } from "node:path";
+import { type Command, Option } from "commander";
+import { UserError } from "@/lib/errors";
+import { FORMAT_NAMES, FORMATS, type FormatName } from "@/lib/report/formats";
+import { exportReport } from "@/lib/report/operations";
+import { addInputOptions, type InputOptions, withInput } from "../input";
+import { terminalFor, writeOutput } from "../output";
+import { addQueryOptions, queryFrom } from "../query-options";
 
-export function define(_command: Command): void {}
+type Options = InputOptions & { format?: FormatName; out?: string; finding?: string } & Record<string, unknown>;
+
+export function define(command: Command): void {
+  command
+    .argument("[paths...]", "files, folders or - to analyse without storing them; default: the database")
+    .addOption(new Option("--format <format>", "default: by the extension of --out, else table").choices(FORMAT_NAMES))
+    .option("--out <file>", "write to this file in place of standard output")
+    .option("--finding <id>", "only this finding");
+  addQueryOptions(addInputOptions(command))
+    .addHelpText(
+      "after",
+      "\nExamples:\n  toolweight report ~/.claude/projects\n  toolweight report --server issues --range 7d --out issues.html",
+    )
+    .action(async (paths: string[], options: Options) => {
+      const { out, finding } = options;
+      const query = queryFrom(options);
+      const format = options.format ?? formatOf(out);
+      if (format === "xlsx" && out === undefined && process.stdout.isTTY)
+        throw new UserError("An xlsx file is binary. Name a file with --out.");
+      const { body } = await withInput(paths, options, (context) =>
+        exportReport(context, query, { format, finding }, terminalFor(out)),
+      );
+      await writeOutput(body, out);
+    });
+}
+
+function formatOf(file = ""): FormatName {
+  return FORMAT_NAMES.find((name) => `.${FORMATS[name].extension}` === extname(file).toLowerCase()) ?? "table";
+}

@@ -1,1 +1,36 @@
-export {};
+import { z } from "zod";
+import { formatTime } from "@/lib/format";
+import type { Query } from "@/lib/query/query";
+import type { Context } from "@/lib/store/store";
+import { validate } from "@/lib/validate";
+import { buildReport } from "./build-report";
+import { FORMAT_NAMES, FORMATS } from "./formats";
+import { PLAIN, type Terminal } from "./terminal";
+
+const requestSchema = z.object({
+  format: z.enum(FORMAT_NAMES).default("json"),
+  finding: z.string().optional(),
+});
+
+export interface ReportFile {
+  /** Holds none of the users' text, so that it is safe in a header. */
+  name: string;
+  contentType: string;
+  body: string | Uint8Array;
+}
+
+export async function exportReport(
+  context: Context,
+  query: Query,
+  request: unknown,
+  terminal: Terminal = PLAIN,
+): Promise<ReportFile> {
+  const { format, finding } = validate(requestSchema, request);
+  const report = await buildReport(context, query, { findingId: finding || null, asBaseline: format === "json" });
+  const { extension, contentType, render } = FORMATS[format];
+  return {
+    name: `toolweight-${formatTime(report.generated, query.timeZone, "day")}.${extension}`,
+    contentType,
+    body: await render(report, terminal),
+  };
+}

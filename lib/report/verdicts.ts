@@ -1,4 +1,4 @@
-import type { Cost } from "@/lib/cost/replay";
+import type { Finding } from "@/lib/findings/finding";
 import { formatCount, formatDecimal, formatShare, formatUsd, plural } from "@/lib/format";
 import type { Leaderboard, Tool } from "@/lib/query/answers";
 import { isOverLimit, restsOnBytes } from "./flags";
@@ -62,25 +62,16 @@ export function limitsVerdict({ tools, totals }: Board): Verdict {
   return { topic, tone: "good", headline: "No tool is over a limit", detail: largest(tools) };
 }
 
-/** As much of a finding as the verdict needs. */
-export interface Advice {
-  server: string;
-  tool: string | null;
-  title: string;
-  /** Over the whole selection. */
-  saving: Cost | null;
-}
-
-export function fixVerdict(advice: Advice[]): Verdict {
-  const saved = (each: Advice) => each.saving?.cached_usd ?? 0;
-  const [best] = advice.toSorted((a, b) => saved(b) - saved(a));
+export function fixVerdict(findings: Finding[]): Verdict {
+  const saved = (finding: Finding) => finding.saving?.cost.cached_usd ?? 0;
+  const [best] = findings.toSorted((a, b) => saved(b) - saved(a));
   if (!best)
-    return { topic: "fix", tone: "good", headline: "Nothing to fix", detail: "No rule found waste." };
+    return { topic: "fix", tone: "good", headline: "No open findings", detail: "" };
   return {
     topic: "fix",
     tone: "warn",
     headline:
-      saved(best) > 0 ? `The best fix saves ${formatUsd(saved(best))}` : plural(advice.length, "finding"),
+      saved(best) > 0 ? `The best fix saves ${formatUsd(saved(best))}` : plural(findings.length, "finding"),
     detail: `${toolName(best)}: ${best.title}.`,
   };
 }

@@ -1,0 +1,91 @@
+import { addKnown, sumCosts } from "@/lib/cost/replay";
+import { definitions } from "@/lib/definitions/operations";
+import { UserError } from "@/lib/errors";
+import { finding, findings } from "@/lib/findings/operations";
+import type { Tool } from "@/lib/query/answers";
+import { leaderboard } from "@/lib/query/operations";
+import type { Query } from "@/lib/query/query";
+import { settings } from "@/lib/settings/operations";
+import { fieldBreakdown } from "@/lib/simulate/operations";
+import type { Context } from "@/lib/store/store";
+import { isOverLimit } from "./flags";
+import {
+  type DefinitionTokens,
+  REPORT_SCHEMA,
+  type Report,
+  type ServerTotal,
+  type ToolFields,
+} from "./report";
+import { assumptionsOf, filtersOf } from "./scope";
+import { costVerdict, fixVerdict, limitsVerdict } from "./verdicts";
+
+/** Reading a tool's fields takes a query of its own. */
+const TOOLS_WITH_FIELDS = 200;
+
+export async function buildReport(
+  context: Context,
+  query: Query,
+  { findingId = null, asBaseline = false }: { findingId?: string | null; asBaseline?: boolean } = {},
+): Promise<Report> {
+  const only = findingId === null ? null : await requireFinding(context, query, findingId);
+  const scope = only ? { ...query, server: only.server, tool: only.tool } : query;
+  const board = await leaderboard(context, scope);
+  const found = only ? [only] : (await findings(context, scope)).findings;
+  const verdicts = [costVerdict(board, scope.sends), limitsVerdict(board), fixVerdict(found)];
+  return {
+    schema: REPORT_SCHEMA,
+    generated: new Date(context.now()).toISOString(),
+    filters: filtersOf(scope, findingId),
+    assumptions: assumptionsOf(scope, board, (await settings(context)).token_limit),
+    verdicts: verdicts.filter(({ topic }) =>
+      topic === "fix" ? !only && board.totals.calls + found.length > 0 : topic === "cost" || board.totals.calls > 0,
+    ),
+    servers: serverTotals(board.tools),
+    ...board,
+    findings: found,
+    fields: asBaseline ? await fieldsOf(context, scope, board.tools) : [],
+    definitions: asBaseline ? await definitionTokens(context, scope) : [],
+  };
+}
+
+export async function requireFinding(context: Context, query: Query, id: string) {
+  const found = await finding(context, query, id);
+  if (!found) throw new UserError("No finding has that id under these filters. A JSON report lists the ids.", 404);
+  return found;
+}
+
+/** The fields of the first tools that have bodies behind them. */
+export async function fieldsOf(context: Context, query: Query, tools: Tool[]): Promise<ToolFields[]> {
+  const fields: ToolFields[] = [];
+  const withBodies = tools.filter(({ basis }) => basis.content + basis.billed + basis.reported > 0);
+  for (const { server, tool } of withBodies.slice(0, TOOLS_WITH_FIELDS)) {
+    const breakdown = await fieldBreakdown(context, { ...query, server, tool });
+    if (breakdown)
+      fields.push({ server, tool, rows: breakdown.rows.map(({ path, bytes, tokens }) => ({ path, bytes, tokens })) });
+  }
+  return fields;
+}
+
+export async function definitionTokens(context: Context, query: Query): Promise<DefinitionTokens[]> {
+  const { servers } = await definitions(context, query);
+  return servers
+    .flatMap(({ tools }) => tools.map(({ server, tool, tokens }) => ({ server, tool, tokens })))
+    .filter(({ tool }) => query.tool === null || tool === query.tool);
+}
+
+function serverTotals(tools: Tool[]): ServerTotal[] {
+  const totals = new Map<string, ServerTotal>();
+  for (const tool of tools) {
+    const sum = totals.get(tool.server);
+    totals.set(tool.server, {
+      server: tool.server,
+      tools: (sum?.tools ?? 0) + 1,
+      calls: (sum?.calls ?? 0) + tool.calls,
+      tools_over_limit: (sum?.tools_over_limit ?? 0) + Number(isOverLimit(tool)),
+      tokens: addKnown(sum?.tokens ?? null, tool.tokens?.sum ?? null),
+      cost: sum ? sumCosts([sum.cost, tool.cost]) : tool.cost,
+      measured_usd: addKnown(sum?.measured_usd ?? null, tool.measured?.usd ?? null),
+    });
+  }
+  return [...totals.values()].sort((a, b) => (b.cost.cached_usd ?? -1) - (a.cost.cached_usd ?? -1));
+}

@@ -1,0 +1,6 @@
+import { printableLines } from "../text";
+
+/** JSON leaves some control characters bare. Spelled as escapes they mean the same, and are safe in a terminal. */
+export function renderJson(value: object): string {
+  return `${printableLines(JSON.stringify(value, null, 2))}\n`;
+}

@@ -1,0 +1,51 @@
+import stringWidth from "string-width";
+import writeExcelFile from "write-excel-file/node";
+import type { Report } from "../report";
+import { describeFilters } from "../scope";
+import { type Cell, findingSheet, type Sheet, serverSheet, sheet, toolSheet } from "../sheets";
+
+const MAX_WIDTH = 80;
+
+export function renderXlsx(report: Report): Promise<Uint8Array> {
+  const sheets = [toolSheet(report), serverSheet(report), findingSheet(report), aboutSheet(report)];
+  return writeExcelFile(
+    sheets.map(({ name, header, rows }) => ({
+      sheet: name,
+      stickyRowsCount: 1,
+      columns: header.map((title, column) => ({ width: widthOf([title, ...rows.map((row) => row[column] ?? null)]) })),
+      data: [
+        header.map((value) => ({ value, fontWeight: "bold" as const })),
+        ...rows.map((row) =>
+          row.map((value, column) =>
+            typeof value === "number" ? { value, format: numberFormat(header[column] ?? "", value) } : value,
+          ),
+        ),
+      ],
+    })),
+  ).toBuffer();
+}
+
+function aboutSheet({ generated, filters, assumptions, verdicts }: Report): Sheet {
+  const { notes, ...scenario } = assumptions;
+  const rows: [string, Cell][] = [
+    ...verdicts.map(({ topic, headline, detail }): [string, Cell] => [`verdict on ${topic}`, `${headline}. ${detail}`]),
+    ["filters", describeFilters(filters)],
+    ...Object.entries(scenario),
+    ...notes.map((note): [string, Cell] => ["assumption", note]),
+    ["generated", generated],
+  ];
+  return sheet("About", rows, [
+    ["item", ([item]) => item],
+    ["value", ([, value]) => value],
+  ]);
+}
+
+function numberFormat(header: string, value: number): string {
+  if (header.endsWith("_usd")) return '"$"#,##0.00####';
+  return Number.isInteger(value) ? "#,##0" : "#,##0.0#";
+}
+
+function widthOf(cells: Cell[]): number {
+  const widest = cells.reduce<number>((most, cell) => Math.max(most, typeof cell === "string" ? stringWidth(cell) : 12), 0);
+  return Math.min(MAX_WIDTH, widest + 2);
+}

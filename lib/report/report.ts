@@ -1,0 +1,84 @@
+import type { CacheWrite, Cost } from "@/lib/cost/replay";
+import type { Finding } from "@/lib/findings/finding";
+import type { Leaderboard } from "@/lib/query/answers";
+import type { Verdict } from "./verdicts";
+
+export const REPORT_SCHEMA = 1;
+
+/** What every export is drawn from. Written as it is, it is the JSON export, which docs/exports.md describes. */
+export interface Report extends Leaderboard {
+  schema: typeof REPORT_SCHEMA;
+  generated: string;
+  filters: Filters;
+  assumptions: Assumptions;
+  verdicts: Verdict[];
+  /** Dearest first. */
+  servers: ServerTotal[];
+  findings: Finding[];
+  /** These two are what `check` needs of a baseline. They take time, so only the JSON export fills them. */
+  fields: ToolFields[];
+  definitions: DefinitionTokens[];
+}
+
+/** Null selects all. */
+export interface Filters {
+  from: string | null;
+  to: string | null;
+  server: string | null;
+  tool: string | null;
+  client: string | null;
+  version: string | null;
+  team: string | null;
+  finding: string | null;
+  built_in: "show" | "hide";
+  tz: string;
+}
+
+export interface Assumptions {
+  /** Null prices each call at its own model. */
+  model: string | null;
+  sends: number;
+  cache_write: CacheWrite;
+  limits: "on" | "off";
+  token_limit: number;
+  /** The same and more, as sentences. */
+  notes: string[];
+}
+
+export interface ServerTotal {
+  server: string;
+  tools: number;
+  calls: number;
+  tools_over_limit: number;
+  tokens: number | null;
+  cost: Cost;
+  measured_usd: number | null;
+}
+
+/** Means per call. */
+export interface FieldSize {
+  path: string;
+  bytes: number;
+  tokens: number;
+}
+
+export interface ToolFields {
+  server: string;
+  tool: string;
+  rows: FieldSize[];
+}
+
+export interface DefinitionTokens {
+  server: string;
+  tool: string;
+  tokens: number;
+}
+
+/** For maps of tools. No two pairs of names share a key. */
+export function toolKey({ server, tool }: { server: string; tool: string | null }): string {
+  return JSON.stringify([server, tool]);
+}
+
+export function byToolKey<T extends { server: string; tool: string }>(items: T[]): Map<string, T> {
+  return new Map(items.map((item) => [toolKey(item), item]));
+}

@@ -1,0 +1,75 @@
+import type { Finding } from "@/lib/findings/finding";
+import { BASES } from "@/lib/event/event";
+import type { Tool } from "@/lib/query/answers";
+import { flagsOf } from "./flags";
+import { type Report, type ServerTotal, toolKey } from "./report";
+import { printable } from "./text";
+
+/** A report as rows of raw figures, for CSV and xlsx. An unknown figure is an empty cell. */
+export type Cell = string | number | null;
+export interface Sheet {
+  name: string;
+  header: string[];
+  rows: Cell[][];
+}
+
+type Columns<Row> = [header: string, cell: (row: Row) => Cell | undefined][];
+
+const COUNTS = ["calls", "errors", "unsized", "unpriced", "over_10k", "over_25k", "offloaded", "truncated"] as const;
+const MEASURES = ["res_bytes", "tokens", "req_bytes", "duration_ms"] as const;
+const STATS = ["p50", "p95", "p99", "max", "sum"] as const;
+
+export function toolSheet({ tools, findings }: Report): Sheet {
+  const rules = new Map<string, string[]>();
+  for (const finding of findings) rules.set(toolKey(finding), [...(rules.get(toolKey(finding)) ?? []), finding.rule]);
+  return sheet<Tool>("Tools", tools, [
+    ...own<Tool>("server", "tool", ...COUNTS),
+    ...MEASURES.flatMap(
+      (measure): Columns<Tool> => STATS.map((stat) => [`${measure}_${stat}`, (tool) => tool[measure]?.[stat]]),
+    ),
+    ...own<Tool>("billed_tokens"),
+    ["uncached_usd", ({ cost }) => cost.uncached_usd],
+    ["cached_usd", ({ cost }) => cost.cached_usd],
+    ["measured_usd", ({ measured }) => measured?.usd],
+    ...BASES.flatMap((basis): Columns<Tool> => [[`basis_${basis}`, (tool) => tool.basis[basis]]]),
+    ["flags", (tool) => flagsOf(tool).map(({ label }) => label).join(", ")],
+    ["findings", (tool) => rules.get(toolKey(tool))?.join(", ")],
+  ]);
+}
+
+export function serverSheet({ servers }: Report): Sheet {
+  return sheet<ServerTotal>("Servers", servers, [
+    ...own<ServerTotal>("server", "tools", "tools_over_limit", "calls", "tokens"),
+    ["uncached_usd", ({ cost }) => cost.uncached_usd],
+    ["cached_usd", ({ cost }) => cost.cached_usd],
+    ...own<ServerTotal>("measured_usd"),
+  ]);
+}
+
+export function findingSheet({ findings }: Report): Sheet {
+  return sheet<Finding>("Findings", findings, [
+    ...own<Finding>("server", "tool", "rule", "title", "status", "team"),
+    ["over_limit", (finding) => (finding.over_limit ? "yes" : "no")],
+    ["saved_tokens_each", ({ saving }) => saving?.tokens],
+    ["saved_uncached_usd", ({ saving }) => saving?.cost.uncached_usd],
+    ["saved_cached_usd", ({ saving }) => saving?.cost.cached_usd],
+    ["loses_information", ({ fix }) => (fix.loses_information ? "yes" : "no")],
+    ["evidence", ({ evidence }) => evidence.join(" ")],
+    ["fix", ({ fix }) => fix.summary],
+    ...own<Finding>("id"),
+  ]);
+}
+
+export function sheet<Row>(name: string, rows: Row[], columns: Columns<Row>): Sheet {
+  const clean = (cell: Cell | undefined) => (typeof cell === "string" ? printable(cell) || null : (cell ?? null));
+  return {
+    name,
+    header: columns.map(([header]) => header),
+    rows: rows.map((row) => columns.map(([, cell]) => clean(cell(row)))),
+  };
+}
+
+/** Columns for properties that are cells as they stand. */
+function own<Row>(...keys: { [K in keyof Row & string]: Row[K] extends Cell ? K : never }[keyof Row & string][]): Columns<Row> {
+  return keys.map((key) => [key, (row) => row[key] as Cell]);
+}

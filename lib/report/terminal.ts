@@ -1,0 +1,81 @@
+import pc from "picocolors";
+import stringWidth from "string-width";
+import wrapAnsi from "wrap-ansi";
+import type { Column } from "./columns";
+import { printable } from "./text";
+import type { Verdict } from "./verdicts";
+
+/** Lays text out for a terminal. All that passes through here is made printable first. */
+export interface Terminal {
+  /** In columns; infinite for a pipe or a file. */
+  width: number;
+  color: boolean;
+}
+
+export const PLAIN: Terminal = { width: Number.POSITIVE_INFINITY, color: false };
+
+export type Style = "bold" | "dim" | "red" | "yellow" | "green";
+export const TONE_STYLES: Record<Verdict["tone"], Style> = { good: "green", warn: "yellow", bad: "red", neutral: "bold" };
+
+const GAP = "  ";
+const PROSE_WIDTH = 110;
+/** Before a column is dropped, names and texts are wrapped down to these widths. */
+const SQUEEZED = { name: 30, text: 14, figure: Number.POSITIVE_INFINITY };
+
+export function paragraph(text: string, terminal: Terminal, { indent = 0, style }: { indent?: number; style?: Style } = {}): string {
+  const lines = wrap(printable(text), Math.min(terminal.width, PROSE_WIDTH) - indent);
+  return lines.map((line) => " ".repeat(indent) + paint(line, terminal, style)).join("\n");
+}
+
+export function verdictLines({ tone, headline, detail }: Omit<Verdict, "topic">, terminal: Terminal): string {
+  const head = paragraph(headline, terminal, { style: TONE_STYLES[tone] });
+  return detail ? `${head}\n${paragraph(detail, terminal, { indent: 2 })}` : head;
+}
+
+/** A table that fits: it drops optional columns and wraps names, and never cuts one. */
+export function textTable<Row>(all: Column<Row>[], rows: Row[], terminal: Terminal): string {
+  const columns = fit(
+    all.map((column) => {
+      const cells = [column.header, ...rows.map((row) => printable(column.cell(row)))];
+      return { ...column, cells, width: cells.reduce((most, cell) => Math.max(most, stringWidth(cell)), 0) };
+    }),
+    terminal.width,
+  );
+  const lines = Array.from({ length: rows.length + 1 }, (_, row) => {
+    const wrapped = columns.map(({ cells, width }) => wrap(cells[row] ?? "", width));
+    return Array.from({ length: Math.max(...wrapped.map((cell) => cell.length)) }, (_, line) => {
+      const cells = columns.map(({ kind, width }, column) => {
+        const text = wrapped[column]?.[line] ?? "";
+        const padding = " ".repeat(Math.max(0, width - stringWidth(text)));
+        return kind === "figure" ? padding + text : text + padding;
+      });
+      return paint(cells.join(GAP).trimEnd(), terminal, row === 0 ? "bold" : undefined);
+    });
+  });
+  return lines.flat().join("\n");
+}
+
+function fit<T extends Omit<Column<never>, "cell"> & { width: number }>(columns: T[], room: number): T[] {
+  const total = (widthOf: (column: T) => number) =>
+    columns.reduce((sum, column) => sum + widthOf(column) + GAP.length, -GAP.length);
+  const last = Math.max(...columns.map(({ dropOrder = 0 }) => dropOrder));
+  if (last > 0 && total(({ kind, width }) => Math.min(width, SQUEEZED[kind])) > room)
+    return fit(columns.filter(({ dropOrder }) => dropOrder !== last), room);
+  const slack = (column: T) => (column.kind === "figure" ? -Infinity : column.width - SQUEEZED[column.kind]);
+  while (total(({ width }) => width) > room) {
+    const [widest] = columns
+      .filter(({ kind, width }) => kind !== "figure" && width > 4)
+      .sort((a, b) => slack(b) - slack(a));
+    if (!widest) break;
+    widest.width--;
+  }
+  return columns;
+}
+
+function wrap(text: string, width: number): string[] {
+  return stringWidth(text) <= width ? [text] : wrapAnsi(text, Math.max(2, width), { hard: true }).split("\n");
+}
+
+function paint(text: string, { color }: Terminal, style?: Style): string {
+  return color && style ? pc.createColors(true)[style](text) : text;
+}
