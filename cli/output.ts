@@ -10,7 +10,11 @@ export function terminalFor(file?: string): Terminal {
 }
 
 /** Writes to `file`, or else to standard output. */
-export async function writeOutput(body: string | Uint8Array, file?: string, flag: "w" | "a" = "w"): Promise<void> {
+export async function writeOutput(
+  body: string | Uint8Array,
+  file?: string,
+  flag: "w" | "a" = "w",
+): Promise<void> {
   if (file === undefined) process.stdout.write(body);
   else
     await writeFile(file, body, { flag }).catch((error) => {

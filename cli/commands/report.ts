@@ -7,12 +7,17 @@ import { addInputOptions, type InputOptions, withInput } from "../input";
 import { terminalFor, writeOutput } from "../output";
 import { addQueryOptions, queryFrom } from "../query-options";
 
-type Options = InputOptions & { format?: FormatName; out?: string; finding?: string } & Record<string, unknown>;
+type Options = InputOptions & { format?: FormatName; out?: string; finding?: string } & Record<
+    string,
+    unknown
+  >;
 
 export function define(command: Command): void {
   command
     .argument("[paths...]", "files, folders or - to analyse without storing them; default: the database")
-    .addOption(new Option("--format <format>", "default: by the extension of --out, else table").choices(FORMAT_NAMES))
+    .addOption(
+      new Option("--format <format>", "default: by the extension of --out, else table").choices(FORMAT_NAMES),
+    )
     .option("--out <file>", "write to this file in place of standard output")
     .option("--finding <id>", "only this finding");
   addQueryOptions(addInputOptions(command))
@@ -34,5 +39,7 @@ export function define(command: Command): void {
 }
 
 function formatOf(file = ""): FormatName {
-  return FORMAT_NAMES.find((name) => `.${FORMATS[name].extension}` === extname(file).toLowerCase()) ?? "table";
+  return (
+    FORMAT_NAMES.find((name) => `.${FORMATS[name].extension}` === extname(file).toLowerCase()) ?? "table"
+  );
 }

@@ -38,7 +38,9 @@ export async function buildReport(
     filters: filtersOf(scope, findingId),
     assumptions: assumptionsOf(scope, board, (await settings(context)).token_limit),
     verdicts: verdicts.filter(({ topic }) =>
-      topic === "fix" ? !only && board.totals.calls + found.length > 0 : topic === "cost" || board.totals.calls > 0,
+      topic === "fix"
+        ? !only && board.totals.calls + found.length > 0
+        : topic === "cost" || board.totals.calls > 0,
     ),
     servers: serverTotals(board.tools),
     ...board,
@@ -50,7 +52,8 @@ export async function buildReport(
 
 export async function requireFinding(context: Context, query: Query, id: string) {
   const found = await finding(context, query, id);
-  if (!found) throw new UserError("No finding has that id under these filters. A JSON report lists the ids.", 404);
+  if (!found)
+    throw new UserError("No finding has that id under these filters. A JSON report lists the ids.", 404);
   return found;
 }
 
@@ -61,7 +64,11 @@ export async function fieldsOf(context: Context, query: Query, tools: Tool[]): P
   for (const { server, tool } of withBodies.slice(0, TOOLS_WITH_FIELDS)) {
     const breakdown = await fieldBreakdown(context, { ...query, server, tool });
     if (breakdown)
-      fields.push({ server, tool, rows: breakdown.rows.map(({ path, bytes, tokens }) => ({ path, bytes, tokens })) });
+      fields.push({
+        server,
+        tool,
+        rows: breakdown.rows.map(({ path, bytes, tokens }) => ({ path, bytes, tokens })),
+      });
   }
   return fields;
 }

@@ -21,7 +21,11 @@ export function figure<Row>(header: string, cell: (row: Row) => string, dropOrde
   return { header, kind: "figure", cell, dropOrder };
 }
 
-export const TOOL_COLUMN: Column<{ server: string; tool: string }> = { header: "Tool", kind: "name", cell: toolName };
+export const TOOL_COLUMN: Column<{ server: string; tool: string }> = {
+  header: "Tool",
+  kind: "name",
+  cell: toolName,
+};
 
 export function toolColumns({ totals }: Report): Column<Tool>[] {
   const few = (tool: Tool) => (hasFewCalls(tool) ? "*" : "");

@@ -9,7 +9,9 @@ export function mdText(text: string): string {
     .split(" ")
     .map((word) =>
       // GitHub links addresses, mentions and issue numbers after it has undone any escapes, but never inside code.
-      /@|#\d|:\/\/|www\.|:\w+:/i.test(word) ? word.replace(/[^|\\`]+|./g, (part) => (/[|\\`]/.test(part) ? `\\${part}` : span(part))) : escapeMarks(word),
+      /@|#\d|:\/\/|www\.|:\w+:/i.test(word)
+        ? word.replace(/[^|\\`]+|./g, (part) => (/[|\\`]/.test(part) ? `\\${part}` : span(part)))
+        : escapeMarks(word),
     )
     .join(" ")
     .replace(/^[-+=]|^\d+(?=[.)] )/, (start) => (/\d/.test(start) ? `${start}\\` : `\\${start}`));
@@ -31,7 +33,9 @@ export function mdTable<Row>(columns: Column<Row>[], rows: Row[]): string {
   return [
     line(columns.map(({ header }) => header)),
     line(columns.map(({ kind }) => (kind === "figure" ? "---:" : "---"))),
-    ...rows.map((row) => line(columns.map(({ kind, cell }) => (kind === "name" ? mdName : mdText)(cell(row))))),
+    ...rows.map((row) =>
+      line(columns.map(({ kind, cell }) => (kind === "name" ? mdName : mdText)(cell(row)))),
+    ),
   ].join("\n");
 }
 
@@ -50,6 +54,5 @@ function span(text: string): string {
 
 // An underscore inside a word and the sign of a price mean nothing to Markdown, and read better as they are.
 function escapeMarks(word: string): string {
-  return escapeAngles(word)
-    .replace(/[\\`*[\]|~#]|\$(?!\d)|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&");
+  return escapeAngles(word).replace(/[\\`*[\]|~#]|\$(?!\d)|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&");
 }

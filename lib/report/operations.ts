@@ -26,7 +26,10 @@ export async function exportReport(
   terminal: Terminal = PLAIN,
 ): Promise<ReportFile> {
   const { format, finding } = validate(requestSchema, request);
-  const report = await buildReport(context, query, { findingId: finding || null, asBaseline: format === "json" });
+  const report = await buildReport(context, query, {
+    findingId: finding || null,
+    asBaseline: format === "json",
+  });
   const { extension, contentType, render } = FORMATS[format];
   return {
     name: `toolweight-${formatTime(report.generated, query.timeZone, "day")}.${extension}`,

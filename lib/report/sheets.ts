@@ -1,5 +1,5 @@
-import type { Finding } from "@/lib/findings/finding";
 import { BASES } from "@/lib/event/event";
+import type { Finding } from "@/lib/findings/finding";
 import type { Tool } from "@/lib/query/answers";
 import { flagsOf } from "./flags";
 import { type Report, type ServerTotal, toolKey } from "./report";
@@ -15,24 +15,41 @@ export interface Sheet {
 
 type Columns<Row> = [header: string, cell: (row: Row) => Cell | undefined][];
 
-const COUNTS = ["calls", "errors", "unsized", "unpriced", "over_10k", "over_25k", "offloaded", "truncated"] as const;
+const COUNTS = [
+  "calls",
+  "errors",
+  "unsized",
+  "unpriced",
+  "over_10k",
+  "over_25k",
+  "offloaded",
+  "truncated",
+] as const;
 const MEASURES = ["res_bytes", "tokens", "req_bytes", "duration_ms"] as const;
 const STATS = ["p50", "p95", "p99", "max", "sum"] as const;
 
 export function toolSheet({ tools, findings }: Report): Sheet {
   const rules = new Map<string, string[]>();
-  for (const finding of findings) rules.set(toolKey(finding), [...(rules.get(toolKey(finding)) ?? []), finding.rule]);
+  for (const finding of findings)
+    rules.set(toolKey(finding), [...(rules.get(toolKey(finding)) ?? []), finding.rule]);
   return sheet<Tool>("Tools", tools, [
     ...own<Tool>("server", "tool", ...COUNTS),
     ...MEASURES.flatMap(
-      (measure): Columns<Tool> => STATS.map((stat) => [`${measure}_${stat}`, (tool) => tool[measure]?.[stat]]),
+      (measure): Columns<Tool> =>
+        STATS.map((stat) => [`${measure}_${stat}`, (tool) => tool[measure]?.[stat]]),
     ),
     ...own<Tool>("billed_tokens"),
     ["uncached_usd", ({ cost }) => cost.uncached_usd],
     ["cached_usd", ({ cost }) => cost.cached_usd],
     ["measured_usd", ({ measured }) => measured?.usd],
     ...BASES.flatMap((basis): Columns<Tool> => [[`basis_${basis}`, (tool) => tool.basis[basis]]]),
-    ["flags", (tool) => flagsOf(tool).map(({ label }) => label).join(", ")],
+    [
+      "flags",
+      (tool) =>
+        flagsOf(tool)
+          .map(({ label }) => label)
+          .join(", "),
+    ],
     ["findings", (tool) => rules.get(toolKey(tool))?.join(", ")],
   ]);
 }
@@ -61,7 +78,8 @@ export function findingSheet({ findings }: Report): Sheet {
 }
 
 export function sheet<Row>(name: string, rows: Row[], columns: Columns<Row>): Sheet {
-  const clean = (cell: Cell | undefined) => (typeof cell === "string" ? printable(cell) || null : (cell ?? null));
+  const clean = (cell: Cell | undefined) =>
+    typeof cell === "string" ? printable(cell) || null : (cell ?? null);
   return {
     name,
     header: columns.map(([header]) => header),
@@ -70,6 +88,8 @@ export function sheet<Row>(name: string, rows: Row[], columns: Columns<Row>): Sh
 }
 
 /** Columns for properties that are cells as they stand. */
-function own<Row>(...keys: { [K in keyof Row & string]: Row[K] extends Cell ? K : never }[keyof Row & string][]): Columns<Row> {
+function own<Row>(
+  ...keys: { [K in keyof Row & string]: Row[K] extends Cell ? K : never }[keyof Row & string][]
+): Columns<Row> {
   return keys.map((key) => [key, (row) => row[key] as Cell]);
 }

@@ -15,14 +15,23 @@ export interface Terminal {
 export const PLAIN: Terminal = { width: Number.POSITIVE_INFINITY, color: false };
 
 export type Style = "bold" | "dim" | "red" | "yellow" | "green";
-export const TONE_STYLES: Record<Verdict["tone"], Style> = { good: "green", warn: "yellow", bad: "red", neutral: "bold" };
+export const TONE_STYLES: Record<Verdict["tone"], Style> = {
+  good: "green",
+  warn: "yellow",
+  bad: "red",
+  neutral: "bold",
+};
 
 const GAP = "  ";
 const PROSE_WIDTH = 110;
 /** Before a column is dropped, names and texts are wrapped down to these widths. */
 const SQUEEZED = { name: 30, text: 14, figure: Number.POSITIVE_INFINITY };
 
-export function paragraph(text: string, terminal: Terminal, { indent = 0, style }: { indent?: number; style?: Style } = {}): string {
+export function paragraph(
+  text: string,
+  terminal: Terminal,
+  { indent = 0, style }: { indent?: number; style?: Style } = {},
+): string {
   const lines = wrap(printable(text), Math.min(terminal.width, PROSE_WIDTH) - indent);
   return lines.map((line) => " ".repeat(indent) + paint(line, terminal, style)).join("\n");
 }
@@ -60,7 +69,10 @@ function fit<T extends Omit<Column<never>, "cell"> & { width: number }>(columns:
     columns.reduce((sum, column) => sum + widthOf(column) + GAP.length, -GAP.length);
   const last = Math.max(...columns.map(({ dropOrder = 0 }) => dropOrder));
   if (last > 0 && total(({ kind, width }) => Math.min(width, SQUEEZED[kind])) > room)
-    return fit(columns.filter(({ dropOrder }) => dropOrder !== last), room);
+    return fit(
+      columns.filter(({ dropOrder }) => dropOrder !== last),
+      room,
+    );
   const slack = (column: T) => (column.kind === "figure" ? -Infinity : column.width - SQUEEZED[column.kind]);
   while (total(({ width }) => width) > room) {
     const [widest] = columns

@@ -65,8 +65,7 @@ export function limitsVerdict({ tools, totals }: Board): Verdict {
 export function fixVerdict(findings: Finding[]): Verdict {
   const saved = (finding: Finding) => finding.saving?.cost.cached_usd ?? 0;
   const [best] = findings.toSorted((a, b) => saved(b) - saved(a));
-  if (!best)
-    return { topic: "fix", tone: "good", headline: "No open findings", detail: "" };
+  if (!best) return { topic: "fix", tone: "good", headline: "No open findings", detail: "" };
   return {
     topic: "fix",
     tone: "warn",

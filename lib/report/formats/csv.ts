@@ -15,12 +15,15 @@ export function renderCsv(report: Report): string {
     cache_write,
     limits,
   };
-  return stringify([[...header, ...Object.keys(scope)], ...rows.map((row) => [...row, ...Object.values(scope)])], {
-    // Without the mark, Excel reads the file in the system's code page.
-    bom: true,
-    record_delimiter: "windows",
-    escape_formulas: true,
-    // Where Excel's list separator is a semicolon, one in a name would start a cell of its own.
-    quoted_match: ";",
-  });
+  return stringify(
+    [[...header, ...Object.keys(scope)], ...rows.map((row) => [...row, ...Object.values(scope)])],
+    {
+      // Without the mark, Excel reads the file in the system's code page.
+      bom: true,
+      record_delimiter: "windows",
+      escape_formulas: true,
+      // Where Excel's list separator is a semicolon, one in a name would start a cell of its own.
+      quoted_match: ";",
+    },
+  );
 }

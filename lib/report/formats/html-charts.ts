@@ -61,7 +61,8 @@ function barChart({ title, series, values, format, lines }: Chart, tools: Tool[]
     `<line class="${kind}" x1="${x(value)}" x2="${x(value)}" y1="${TOP - 4}" y2="${bottom}"/>`;
   const parts = [
     ...ticks.map(
-      (tick) => `${rule(tick, "grid")}<text class="muted" x="${x(tick)}" y="${bottom + 15}" text-anchor="middle">${format(tick)}</text>`,
+      (tick) =>
+        `${rule(tick, "grid")}<text class="muted" x="${x(tick)}" y="${bottom + 15}" text-anchor="middle">${format(tick)}</text>`,
     ),
     ...bars.map(({ name, solid, pale }, row) => {
       const y = TOP + row * ROW_HEIGHT;

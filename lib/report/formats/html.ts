@@ -1,6 +1,13 @@
 import type { Finding } from "@/lib/findings/finding";
 import { formatTime } from "@/lib/format";
-import { type Column, describeSaving, findingTags, MARKS_LEGEND, serverColumns, toolColumns } from "../columns";
+import {
+  type Column,
+  describeSaving,
+  findingTags,
+  MARKS_LEGEND,
+  serverColumns,
+  toolColumns,
+} from "../columns";
 import type { Report } from "../report";
 import { describeFilters } from "../scope";
 import { escapeAngles as text } from "../text";
@@ -13,7 +20,8 @@ export function renderHtml(report: Report): string {
   const { filters, tools, servers, findings } = report;
   const title = text(`Tool result sizes${filters.server === null ? "" : ` of ${filters.server}`}`);
   const verdicts = report.verdicts.map(
-    ({ tone, headline, detail }) => `<div><strong class="${tone}">${text(headline)}</strong><p>${text(detail)}</p></div>`,
+    ({ tone, headline, detail }) =>
+      `<div><strong class="${tone}">${text(headline)}</strong><p>${text(detail)}</p></div>`,
   );
   const sections = [
     `<h1>${title}</h1>`,
@@ -21,7 +29,8 @@ export function renderHtml(report: Report): string {
     `<div class="verdicts">${verdicts.join("")}</div>`,
     toolCharts(tools),
     servers.length > 1 && `<h2>Servers</h2>${table(serverColumns(report), servers)}`,
-    tools.length > 0 && `<h2>Tools</h2>${table(toolColumns(report), tools)}<p class="muted">${MARKS_LEGEND}</p>`,
+    tools.length > 0 &&
+      `<h2>Tools</h2>${table(toolColumns(report), tools)}<p class="muted">${MARKS_LEGEND}</p>`,
     findings.length > 0 &&
       `<h2>Findings</h2><p class="muted">The savings of one tool's findings overlap, so they do not add up.</p>`,
     ...findings.map(article),
@@ -46,7 +55,8 @@ ${sections.filter(Boolean).join("\n")}
 function table<Row>(columns: Column<Row>[], rows: Row[]): string {
   const head = columns.map(({ kind, header }) => `<th class="${kind}">${header}</th>`);
   const body = rows.map(
-    (row) => `<tr>${columns.map(({ kind, cell }) => `<td class="${kind}">${text(cell(row))}</td>`).join("")}</tr>`,
+    (row) =>
+      `<tr>${columns.map(({ kind, cell }) => `<td class="${kind}">${text(cell(row))}</td>`).join("")}</tr>`,
   );
   return `<div class="scroll" tabindex="0"><table><thead><tr>${head.join("")}</tr></thead><tbody>\n${body.join("\n")}\n</tbody></table></div>`;
 }

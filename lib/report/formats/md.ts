@@ -27,7 +27,9 @@ function render(report: Report, shown: number): string {
     .map(({ headline, detail }) => `- **${mdText(headline)}.** ${mdText(detail)}`.trimEnd())
     .join("\n");
   const toolTable =
-    tools.length > 0 ? [mdTable(toolColumns(report), tools.slice(0, shown)), cut(tools, "tools"), mdText(MARKS_LEGEND)] : [];
+    tools.length > 0
+      ? [mdTable(toolColumns(report), tools.slice(0, shown)), cut(tools, "tools"), mdText(MARKS_LEGEND)]
+      : [];
   const body =
     filters.finding === null
       ? [
@@ -36,7 +38,8 @@ function render(report: Report, shown: number): string {
           servers.length > 1 && mdTable(serverColumns(report), servers.slice(0, shown)),
           cut(servers, "servers"),
           ...toolTable,
-          findings.length > 0 && "## Findings\n\nThe savings of one tool's findings overlap, so they do not add up.",
+          findings.length > 0 &&
+            "## Findings\n\nThe savings of one tool's findings overlap, so they do not add up.",
           ...findings.slice(0, shown).flatMap((finding) => findingBlocks(finding, "###")),
           cut(findings, "findings"),
         ]

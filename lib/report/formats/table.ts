@@ -14,14 +14,18 @@ export function renderTable(report: Report, terminal: Terminal): string {
     report.verdicts.map((verdict) => verdictLines(verdict, terminal)).join("\n"),
     servers.length > 0 && textTable(serverColumns(report), servers, terminal),
     tools.length > 0 && `${textTable(toolColumns(report), tools, terminal)}\n${note(MARKS_LEGEND)}`,
-    ...findings.slice(0, FINDINGS_SHOWN).map((finding) =>
-      [
-        paragraph(`${toolName(finding)}: ${finding.title} (${findingTags(finding)})`, terminal, { style: "bold" }),
-        ...[finding.evidence.join(" "), finding.fix.summary, describeSaving(finding)].map((text) =>
-          paragraph(text, terminal, { indent: 2 }),
-        ),
-      ].join("\n"),
-    ),
+    ...findings
+      .slice(0, FINDINGS_SHOWN)
+      .map((finding) =>
+        [
+          paragraph(`${toolName(finding)}: ${finding.title} (${findingTags(finding)})`, terminal, {
+            style: "bold",
+          }),
+          ...[finding.evidence.join(" "), finding.fix.summary, describeSaving(finding)].map((text) =>
+            paragraph(text, terminal, { indent: 2 }),
+          ),
+        ].join("\n"),
+      ),
     findings.length > FINDINGS_SHOWN &&
       paragraph(
         `${FINDINGS_SHOWN} of ${formatCount(findings.length)} findings are shown. --format html has them all, with code for each fix.`,

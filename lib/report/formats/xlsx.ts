@@ -12,7 +12,9 @@ export function renderXlsx(report: Report): Promise<Uint8Array> {
     sheets.map(({ name, header, rows }) => ({
       sheet: name,
       stickyRowsCount: 1,
-      columns: header.map((title, column) => ({ width: widthOf([title, ...rows.map((row) => row[column] ?? null)]) })),
+      columns: header.map((title, column) => ({
+        width: widthOf([title, ...rows.map((row) => row[column] ?? null)]),
+      })),
       data: [
         header.map((value) => ({ value, fontWeight: "bold" as const })),
         ...rows.map((row) =>
@@ -28,7 +30,10 @@ export function renderXlsx(report: Report): Promise<Uint8Array> {
 function aboutSheet({ generated, filters, assumptions, verdicts }: Report): Sheet {
   const { notes, ...scenario } = assumptions;
   const rows: [string, Cell][] = [
-    ...verdicts.map(({ topic, headline, detail }): [string, Cell] => [`verdict on ${topic}`, `${headline}. ${detail}`]),
+    ...verdicts.map(({ topic, headline, detail }): [string, Cell] => [
+      `verdict on ${topic}`,
+      `${headline}. ${detail}`,
+    ]),
     ["filters", describeFilters(filters)],
     ...Object.entries(scenario),
     ...notes.map((note): [string, Cell] => ["assumption", note]),
@@ -46,6 +51,9 @@ function numberFormat(header: string, value: number): string {
 }
 
 function widthOf(cells: Cell[]): number {
-  const widest = cells.reduce<number>((most, cell) => Math.max(most, typeof cell === "string" ? stringWidth(cell) : 12), 0);
+  const widest = cells.reduce<number>(
+    (most, cell) => Math.max(most, typeof cell === "string" ? stringWidth(cell) : 12),
+    0,
+  );
   return Math.min(MAX_WIDTH, widest + 2);
 }
