@@ -11,7 +11,7 @@ export interface Party {
 
 const NO_FIELDS: Fields = {};
 const CONVERSATION_KEYS = ["vscode.conversationId", "threadId", "openai/session"];
-const TRACEPARENT = /^[\da-f]{2}-(?!0{32})([\da-f]{32})-[\da-f]{16}-/;
+const TRACEPARENT = /^[\da-f]{2}-(?!0{32})([\da-f]{32})-([\da-f]{16})-/;
 
 export function fieldsOf(value: unknown): Fields {
   return isObject(value) ? value : NO_FIELDS;
@@ -37,14 +37,15 @@ export function conversationOf(meta: Fields): string | undefined {
   return undefined;
 }
 
-export function traceOf(traceparent: unknown): string | undefined {
-  return typeof traceparent === "string" ? TRACEPARENT.exec(traceparent)?.[1] : undefined;
+export function spanOf(traceparent: unknown): { traceId: string; spanId: string } | undefined {
+  const [, traceId, spanId] = (typeof traceparent === "string" && TRACEPARENT.exec(traceparent)) || [];
+  return traceId && spanId ? { traceId, spanId } : undefined;
 }
 
-/** The id in a task handle: `task.taskId` in 2025-11-25, `taskId` in 2026-07-28. */
+/** The id in a task handle: `taskId` in 2026-07-28, `task.taskId` in 2025-11-25. */
 export function handleOf(result: Fields): string | undefined {
-  // A tool may return a field of either name beside its content.
-  if (result.resultType !== "task" && Array.isArray(result.content) && result.content.length > 0) return;
-  const id = result.resultType === "task" ? result.taskId : undefined;
-  return labelOf(id ?? fieldsOf(result.task).taskId);
+  if (result.resultType === "task") return labelOf(result.taskId);
+  // An ordinary result may have a field of that name beside its content.
+  if (Array.isArray(result.content) && result.content.length > 0) return undefined;
+  return labelOf(fieldsOf(result.task).taskId);
 }

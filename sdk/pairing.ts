@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import type { DefinitionsRecord } from "@/lib/definitions/record";
-import { type CallEvent, NAME_RANK, SIZE_RANK, UNKNOWN_SERVER } from "@/lib/event/event";
+import { type CallEvent, NAME_RANK, SIZE_RANK, type Sighting, UNKNOWN_SERVER } from "@/lib/event/event";
 import { isObject } from "@/lib/json";
 import {
   conversationOf,
@@ -9,7 +10,7 @@ import {
   labelOf,
   type Party,
   partyOf,
-  traceOf,
+  spanOf,
 } from "./message-fields";
 import { take, type Waiting, wait } from "./waiting";
 
@@ -28,6 +29,7 @@ export interface Labels {
 export interface Carrier {
   sessionId?: string | undefined;
   traceparent?: unknown;
+  userAgent?: unknown;
   /** The task for want of any id: the recording or the stdio process. */
   assumedTask?: string | undefined;
 }
@@ -36,7 +38,8 @@ interface Call {
   atMs: number;
   rpcId: unknown;
   event: CallEvent;
-  toolUseId: string | undefined;
+  /** How other sources know the call. */
+  links: Pick<Sighting, "ids" | "parent"> | undefined;
 }
 
 interface Request {
@@ -47,16 +50,18 @@ interface Request {
 /** What outlives a connection. Over stateless HTTP each poll of a task and each page comes on a new one. */
 export interface ServerState {
   info?: Party | undefined;
-  tasks: Waiting<string, Call>;
+  tasks: Waiting<unknown, Call>;
   /** Unfinished tool lists, by the cursor of their next page. */
   listings: Waiting<string, { atMs: number; tools: unknown[] }>;
+  /** Who initialised with each `User-Agent`; nobody, if several clients did. */
+  agents: Waiting<unknown, { atMs: number; client: Party | undefined }>;
 }
 
 export interface PairingOptions {
   source: string;
   labels?: Labels;
   state?: ServerState;
-  /** Who the client is, if its `initialize` went by on another connection. */
+  /** Who the client is, if its `initialize` has already gone by. */
   client?: Party | undefined;
   /** Names a server that has not named itself. */
   address?: string;
@@ -69,13 +74,14 @@ export interface PairingOptions {
 export interface Pairing {
   /** Takes any JSON value, in the order of the wire. `atMs` is epoch milliseconds and may have a fraction. */
   see(direction: Direction, message: unknown, atMs: number, carrier?: Carrier): void;
+  /** A response went by that could not be read, which leaves its call without a size. */
+  seeUnreadable(rpcId: unknown, atMs: number): void;
   /** The connection has closed. */
   end(): void;
-  client(): Party | undefined;
 }
 
 export function createServerState(info?: Party): ServerState {
-  return { info, tasks: new Map(), listings: new Map() };
+  return { info, tasks: new Map(), listings: new Map(), agents: new Map() };
 }
 
 /**
@@ -85,7 +91,7 @@ export function createServerState(info?: Party): ServerState {
 export function createPairing(options: PairingOptions): Pairing {
   const { source, labels = {}, state = createServerState(), keep = (value) => value } = options;
   const requests: Waiting<unknown, Request> = new Map();
-  const failedTasks = new Set<string>();
+  const failedTasks = new Set<unknown>();
   let client = options.client;
 
   function emit(record: Paired, call?: Call): void {
@@ -97,10 +103,10 @@ export function createPairing(options: PairingOptions): Pairing {
         : [options.address ?? UNKNOWN_SERVER, options.address ? NAME_RANK.address : NAME_RANK.none];
     record.server = server;
     record.version = info?.version;
-    if (call?.toolUseId) {
+    if (call?.links) {
       const sized = call.event.result !== undefined || call.event.error !== undefined;
       call.event.sighting = {
-        ids: [`use:${call.toolUseId}`],
+        ...call.links,
         name_rank: nameRank,
         size_rank: sized ? SIZE_RANK.wire : SIZE_RANK.none,
       };
@@ -108,35 +114,51 @@ export function createPairing(options: PairingOptions): Pairing {
     options.emit(record, { rpcId: call?.rpcId, nameRank, info });
   }
 
+  /** Over stateless HTTP a 2025 client gives its name once, on a connection of its own. */
+  function clientName({ userAgent }: Carrier): string | undefined {
+    return labels.client ?? (client ?? state.agents.get(userAgent)?.client)?.name;
+  }
+
+  function noteAgent({ userAgent }: Carrier, atMs: number): void {
+    const known = state.agents.get(userAgent);
+    const isShared = known && known.client?.name !== client?.name;
+    if (userAgent) wait(state.agents, userAgent, { atMs, client: isShared ? undefined : client });
+  }
+
   function finish(call: Call, { result, error }: Fields, atMs: number): void {
     const { event } = call;
     if (result != null) event.result = keep(result);
     else if (error != null) event.error = keep(error);
-    event.is_error = result == null || fieldsOf(result).isError === true;
+    if (error != null || fieldsOf(result).isError === true) event.is_error = true;
     if (atMs >= call.atMs) event.duration_ms = Math.round((atMs - call.atMs) * 1000) / 1000;
     emit(event, call);
   }
 
   function startCall(rpcId: unknown, params: Fields, atMs: number, carrier: Carrier): Request["answer"] {
     const meta = fieldsOf(params._meta);
+    const tool = params.name as string;
+    const span = spanOf(meta.traceparent);
     const task =
       labelOf(typeof labels.task === "function" ? labels.task() : labels.task) ??
       conversationOf(meta) ??
-      traceOf(meta.traceparent) ??
-      traceOf(carrier.traceparent) ??
+      (span ?? spanOf(carrier.traceparent))?.traceId ??
       labelOf(carrier.sessionId);
     const event: CallEvent = {
-      tool: params.name as string,
+      tool,
       ts: Math.floor(atMs),
       task: task ?? carrier.assumedTask,
-      client: labels.client ?? client?.name,
+      client: clientName(carrier),
       model: labels.model,
       source,
       arguments: keep(params.arguments),
     };
     if (task === undefined && carrier.assumedTask) event.task_assumed = true;
     if (params.arguments === undefined) event.req_bytes = 0;
-    const call = { atMs, rpcId, event, toolUseId: labelOf(meta["claudecode/toolUseId"]) };
+    const toolUseId = labelOf(meta["claudecode/toolUseId"]);
+    const links = toolUseId
+      ? { ids: [`use:${toolUseId}`] }
+      : span && { ids: [`rpc:${randomUUID()}`], parent: `span:${span.traceId}:${span.spanId}:${tool}` };
+    const call = { atMs, rpcId, event, links };
 
     return (response, endMs) => {
       const result = fieldsOf(response.result);
@@ -150,22 +172,26 @@ export function createPairing(options: PairingOptions): Pairing {
   }
 
   function finishTask(taskId: unknown, outcome: Fields, atMs: number): void {
-    const call = take(state.tasks, taskId as string);
-    failedTasks.delete(taskId as string);
+    const call = take(state.tasks, taskId);
+    failedTasks.delete(taskId);
     if (call) finish(call, outcome, atMs);
   }
 
   /** From 2026-07-28 a task's status holds its outcome; before, that is the answer to `tasks/result`. */
   function noteTask(task: Fields, atMs: number): void {
     const { taskId, status } = task;
-    if (typeof taskId !== "string" || !state.tasks.has(taskId)) return;
+    const call = state.tasks.get(taskId);
+    if (!call) return;
     if (status === "cancelled") state.tasks.delete(taskId);
-    else if (status !== "completed" && status !== "failed") return;
-    else if (task.result != null || task.error != null) finishTask(taskId, task, atMs);
-    else if (status === "failed") failedTasks.add(taskId);
+    if (status === "failed") {
+      call.event.is_error = true;
+      failedTasks.add(taskId);
+    }
+    const isOver = status === "completed" || status === "failed";
+    if (isOver && (task.result ?? task.error) != null) finishTask(taskId, task, atMs);
   }
 
-  function addPage(cursor: unknown, clientName: string | undefined, page: Fields, atMs: number): void {
+  function addPage(cursor: unknown, reader: string | undefined, page: Fields, atMs: number): void {
     // An empty string is a cursor like any other.
     const earlier = typeof cursor === "string" ? take(state.listings, cursor)?.tools : [];
     if (!earlier || !Array.isArray(page.tools)) return;
@@ -173,7 +199,7 @@ export function createPairing(options: PairingOptions): Pairing {
     if (typeof page.nextCursor === "string") wait(state.listings, page.nextCursor, { atMs, tools });
     else {
       const ts = Math.floor(atMs);
-      emit({ type: "definitions", server: UNKNOWN_SERVER, client: clientName, ts, source, tools });
+      emit({ type: "definitions", server: UNKNOWN_SERVER, client: reader, ts, source, tools });
     }
   }
 
@@ -184,14 +210,15 @@ export function createPairing(options: PairingOptions): Pairing {
     switch (message.method) {
       case "initialize":
         client = partyOf(params.clientInfo);
+        noteAgent(carrier, atMs);
         return ({ result }) => {
           state.info = partyOf(fieldsOf(result).serverInfo) ?? state.info;
         };
       case "tools/call":
         return labelOf(params.name) ? startCall(message.id, params, atMs, carrier) : undefined;
       case "tools/list": {
-        const clientName = labels.client ?? client?.name;
-        return ({ result }, endMs) => addPage(cursor, clientName, fieldsOf(result), endMs);
+        const reader = clientName(carrier);
+        return ({ result }, endMs) => addPage(cursor, reader, fieldsOf(result), endMs);
       }
       case "tasks/get":
       case "tasks/cancel":
@@ -232,10 +259,10 @@ export function createPairing(options: PairingOptions): Pairing {
         else fromServer(one, atMs);
       }
     },
+    seeUnreadable: (rpcId, atMs) => take(requests, rpcId)?.answer({}, atMs),
     end() {
       // A client need not fetch the result of a failed task, which leaves an error of unknown size.
       for (const taskId of failedTasks) finishTask(taskId, {}, Number.NaN);
     },
-    client: () => client,
   };
 }

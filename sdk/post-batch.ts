@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, UserError } from "@/lib/errors";
+import { UserError } from "@/lib/errors";
 import type { Receipt } from "@/lib/event/sink";
 import { parseJson } from "@/lib/json";
 import type { Endpoint } from "./endpoint";
@@ -19,8 +19,14 @@ export interface PostOptions {
   timeoutMs?: number;
   /** Lets the process end while the batch is under way. */
   background?: boolean;
-  /** Waits between attempts. `asked` says that the dashboard named the time. */
-  pause?(waitMs: number, problem: string, asked: boolean): Promise<unknown>;
+  /** Waits between attempts. */
+  pause?(waitMs: number, failure: Failure): Promise<unknown>;
+}
+
+export interface Failure {
+  problem: string;
+  /** `down`: nothing listens there. `busy`: the dashboard said how long to wait. */
+  kind: "down" | "busy" | "other";
 }
 
 /**
@@ -36,25 +42,34 @@ export async function postBatch(
   const body = Buffer.from(`[${records.join(",")}]`);
   const dashboard = `The dashboard at ${endpoint.url.origin}`;
   for (let attempt = 1; ; attempt++) {
-    const reply = await post(endpoint, body, options).catch(messageOf);
-    let problem = `${dashboard} cannot be reached (${reply}). Check that it runs, and its URL.`;
+    const reply = await post(endpoint, body, options).catch((error: NodeJS.ErrnoException) => ({
+      failure: error.code ?? error.message,
+    }));
+    let failure: Failure;
     let askedMs: number | undefined;
-    if (typeof reply !== "string") {
+    if ("failure" in reply) {
+      const cause = reply.failure === "ABORT_ERR" ? "timed out" : reply.failure;
+      failure = {
+        problem: `${dashboard} cannot be reached (${cause}). Check that it runs, and its URL.`,
+        kind: cause === "ECONNREFUSED" || cause === "ENOTFOUND" ? "down" : "other",
+      };
+    } else {
       const { status, answer } = reply;
       // A batch with nothing usable in it gets a 400 that still lists the reasons.
       if ((status === 200 || status === 400) && Array.isArray(answer.rejected)) {
         return { accepted: 0, duplicates: 0, ...answer } as Receipt;
       }
       const cause = typeof answer.error === "string" ? answer.error : "Check that the URL is Toolweight's.";
-      problem = `${dashboard} answered ${status}. ${cause}`;
+      const problem = `${dashboard} answered ${status}. ${cause}`;
       if (status < 500 && status !== 408 && status !== 429) throw new UserError(problem, status);
       askedMs = retryAfterMs(reply.retryAfter);
+      failure = { problem, kind: askedMs === undefined ? "other" : "busy" };
     }
-    if (attempt >= attempts) throw new UserError(problem, 503);
+    if (attempt >= attempts) throw new UserError(failure.problem, 503);
     // The jitter keeps senders that failed together from coming back together.
     const backoffMs =
       Math.min(FIRST_WAIT_MS * 2 ** (attempt - 1), LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
-    await pause(askedMs ?? backoffMs, problem, askedMs !== undefined);
+    await pause(askedMs ?? backoffMs, failure);
   }
 }
 

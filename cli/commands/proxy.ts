@@ -1,3 +1,52 @@
-import type { Command } from "commander";
+import { once } from "node:events";
+import type { AddressInfo } from "node:net";
+import { type Command, InvalidArgumentError } from "commander";
+import { createHttpProxy } from "@/ingest/proxy/http-proxy";
+import { watchHttp } from "@/ingest/proxy/watch-http";
+import { messageOf, UserError } from "@/lib/errors";
+import { parseHttpUrl, resolveEndpoint } from "@/sdk/endpoint";
+import { createSender, EXIT_FLUSH_MS } from "@/sdk/sender";
+import { warn } from "@/sdk/warn";
+import { addCaptureOptions, type CaptureOptions } from "../capture-options";
 
-export function define(_command: Command): void {}
+interface Options extends CaptureOptions {
+  target: string;
+  port: number;
+  host: string;
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("It must be a number from 0 to 65535.");
+}
+
+export function define(command: Command): void {
+  command
+    .requiredOption("--target <url>", "the MCP server's address")
+    .option("--port <port>", "the port to listen on; 0 picks a free one", parsePort, 4748)
+    .option("--host <address>", "the address to listen on", "127.0.0.1");
+  addCaptureOptions(command)
+    .addHelpText("after", "\nExample:\n  toolweight proxy --target http://127.0.0.1:3001/mcp --server issues")
+    .action(runProxy);
+}
+
+async function runProxy(options: Options): Promise<void> {
+  const { server, model, task, port, host } = options;
+  const target = parseHttpUrl(options.target, "--target");
+  const endpoint = resolveEndpoint(options);
+  const sender = createSender({ endpoint, source: "proxy", onProblem: warn });
+  const proxy = createHttpProxy(target, watchHttp(sender, { server, model, task }, target.host));
+  try {
+    await once(proxy.listen(port, host), "listening");
+  } catch (error) {
+    throw new UserError(`The proxy cannot listen (${messageOf(error)}). Choose another --port or --host.`);
+  }
+  const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  const address = `${host.includes(":") ? `[${host}]` : host}:${(proxy.address() as AddressInfo).port}`;
+  console.log(`The proxy is running at http://${address}${target.pathname}`);
+  console.error(`Point the client there in place of ${target.origin}. Sizes go to ${endpoint.url.origin}.`);
+
+  await stopped;
+  proxy.close().closeAllConnections();
+  await sender.flush(EXIT_FLUSH_MS);
+}

@@ -1,3 +1,45 @@
+import { constants } from "node:os";
 import type { Command } from "commander";
+import { watchStdio } from "@/ingest/proxy/watch-stdio";
+import { type Ending, runWrapped } from "@/ingest/proxy/wrap";
+import { resolveEndpoint } from "@/sdk/endpoint";
+import { createSender, EXIT_FLUSH_MS } from "@/sdk/sender";
+import { warnIfFinal } from "@/sdk/warn";
+import { addCaptureOptions, type CaptureOptions } from "../capture-options";
 
-export function define(_command: Command): void {}
+export function define(command: Command): void {
+  addCaptureOptions(command)
+    .usage("[options] -- <command> [arguments...]")
+    .argument("<command>", "the server's command")
+    .argument("[arguments...]", "its arguments")
+    .option("--record <file>", "also append every message, bodies included, to a recording")
+    .passThroughOptions()
+    .addHelpText(
+      "after",
+      "\nExample:\n  toolweight wrap --server files -- npx -y @modelcontextprotocol/server-filesystem .",
+    )
+    .action(async (program: string, args: string[], options: CaptureOptions & { record?: string }) => {
+      const { server, model, task, record } = options;
+      const sender = createSender({
+        endpoint: resolveEndpoint(options),
+        source: "wrap",
+        onProblem: warnIfFinal,
+      });
+      const ending = await runWrapped(
+        program,
+        args,
+        watchStdio({ sender, labels: { server, model, task }, record }),
+      );
+      await sender.flush(EXIT_FLUSH_MS);
+      endLike(ending);
+    });
+}
+
+function endLike({ code, signal }: Ending): never {
+  if (!signal) process.exit(code ?? 1);
+  // Removing a listener restores the system's default, also for SIGPIPE, which Node otherwise ignores.
+  if (signal !== "SIGKILL") process.on(signal, () => {}).removeAllListeners(signal);
+  process.kill(process.pid, signal);
+  // Process 1 of a container is not ended by its own signal.
+  process.exit(128 + constants.signals[signal]);
+}

@@ -49,8 +49,10 @@ export function createRecordedPairing({ source, labels, process, emit }: Options
       record.id = info ? digest(content, info.name, info.version) : content;
       recordingTask ??= `recording-${record.id.slice(0, 12)}`;
       if (record.task === NAMED_BY_FIRST_CALL) record.task = recordingTask;
-      // An excerpt that lacks the start of the recording has another task and perhaps no server name, so only
-      // a sighting can match its calls. As a parent it joins a named view without joining two servers.
+      // An excerpt that lacks the start of its recording has another task and perhaps no server name, so only
+      // a sighting can match its calls. As a parent, the bare content joins it to a named view without
+      // joining the views of two servers.
+      if (record.sighting?.parent) record.sighting.ids = [`rpc:${digest(content, record.sighting.parent)}`];
       record.sighting ??= {
         ids: [`rpc:${record.id}`],
         ...(info && { parent: `rpc:${content}` }),

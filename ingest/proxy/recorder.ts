@@ -1,0 +1,31 @@
+import { appendFileSync, openSync } from "node:fs";
+import { messageOf, UserError } from "@/lib/errors";
+import type { Direction } from "@/sdk/pairing";
+import { warn } from "@/sdk/warn";
+
+/** `json` is one message as it was on the wire. */
+export type Recorder = (direction: Direction, json: string, atMs: number) => void;
+
+/**
+ * Appends to a recording, because a client starts its server anew for each session, and some start it twice.
+ * Each line carries `labels`, by which the reader tells the processes apart.
+ */
+export function openRecorder(path: string, labels: object): Recorder {
+  let file: number | undefined;
+  try {
+    // The bodies may hold secrets.
+    file = openSync(path, "a", 0o600);
+  } catch (error) {
+    throw new UserError(`The recording cannot be written: ${messageOf(error)}`);
+  }
+  return (dir, json, atMs) => {
+    if (file === undefined) return;
+    const head = JSON.stringify({ ts: new Date(atMs), dir, ...labels });
+    try {
+      appendFileSync(file, `${head.slice(0, -1)},"msg":${json.trim()}}\n`);
+    } catch (error) {
+      file = undefined;
+      warn(`The recording has stopped: ${messageOf(error)}`);
+    }
+  };
+}

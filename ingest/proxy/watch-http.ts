@@ -1,0 +1,49 @@
+import type { IncomingMessage } from "node:http";
+import { LRUCache } from "lru-cache";
+import { preciseNow } from "@/sdk/clock";
+import { fieldsOf, labelOf } from "@/sdk/message-fields";
+import { createPairing, createServerState, type Labels, type Pairing } from "@/sdk/pairing";
+import type { Sender } from "@/sdk/sender";
+import { readMessages } from "./read-messages";
+
+const MAX_SESSIONS = 10_000;
+
+/** Takes a request as it starts, and returns what takes its response. */
+export type HttpWatcher = (request: IncomingMessage) => (response: IncomingMessage) => void;
+
+/** Finds the calls in the Streamable HTTP exchanges of one server, which `address` names until it names itself. */
+export function watchHttp(sender: Sender, labels: Labels, address: string): HttpWatcher {
+  const state = createServerState();
+  // In a session, a cancellation comes in a request of its own, and a response may come on a resumed stream.
+  const sessions = new LRUCache<string, Pairing>({ max: MAX_SESSIONS, dispose: (pairing) => pairing.end() });
+
+  return (request) => {
+    const startMs = preciseNow();
+    const { traceparent, "user-agent": userAgent, "mcp-session-id": sessionHeader } = request.headers;
+    const sessionId = labelOf(sessionHeader);
+    const pairing =
+      (sessionId && sessions.get(sessionId)) ||
+      createPairing({ source: "proxy", labels, state, address, emit: sender.send });
+    if (sessionId) sessions.set(sessionId, pairing);
+
+    let rpcId: unknown;
+    const requestRead = readMessages(request, (message) => {
+      if (fieldsOf(message).method !== undefined) rpcId = fieldsOf(message).id;
+      pairing.see("c2s", message, startMs, { sessionId, traceparent, userAgent });
+    }).then((isRead) => isRead || sender.countDrop());
+
+    return async (response) => {
+      const newSession = labelOf(response.headers["mcp-session-id"]);
+      if (newSession && !sessionId) sessions.set(newSession, pairing);
+      const isRead = await readMessages(response, (message) => {
+        const atMs = preciseNow();
+        // A compressed request may still be in its decoder.
+        void requestRead.then(() => pairing.see("s2c", message, atMs));
+      });
+      await requestRead;
+      if (!isRead && response.statusCode === 200) pairing.seeUnreadable(rpcId, preciseNow());
+      if (!sessionId && !newSession) pairing.end();
+      if (sessionId && request.method === "DELETE") sessions.delete(sessionId);
+    };
+  };
+}

@@ -1,0 +1,68 @@
+import { once } from "node:events";
+import type { Readable, Writable } from "node:stream";
+import spawn from "cross-spawn";
+import { UserError } from "@/lib/errors";
+import type { Direction } from "@/sdk/pairing";
+import type { StdioWatcher } from "./watch-stdio";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
+/** A process that the server left behind can hold its output open for ever. */
+const QUIET_MS = 200;
+
+export interface Ending {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+/** Runs a server on this process's standard streams. Resolves when it has ended and its output is passed on. */
+export async function runWrapped(command: string, args: string[], watcher: StdioWatcher): Promise<Ending> {
+  // On Windows, `npx` and its like are scripts that Node's own spawn does not find.
+  const child = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
+  for (const signal of SIGNALS) process.on(signal, () => child.kill(signal));
+  const exited = new Promise<Ending>((resolve) =>
+    child.on("exit", (code, signal) => resolve({ code, signal })),
+  );
+  try {
+    await once(child, "spawn");
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    const cause = code === "ENOENT" ? "there is no such command" : `the system answered ${code}`;
+    throw new UserError(`The server "${command}" cannot be started: ${cause}.`);
+  }
+  const [input, output] = [child.stdin as Writable, child.stdout as Readable];
+  relay(process.stdin, input, "c2s", watcher);
+  relay(output, process.stdout, "s2c", watcher);
+  process.stdin.on("end", () => input.end()).on("error", () => input.end());
+
+  const ending = await exited;
+  await endedOrQuiet(output);
+  await new Promise((resolve) => process.stdout.write("", resolve));
+  watcher.end();
+  return ending;
+}
+
+function relay(from: Readable, to: Writable, direction: Direction, watcher: StdioWatcher): void {
+  from.on("data", (chunk: Buffer) => {
+    // The callback comes when the system has taken the bytes, so they never wait for their own parsing.
+    if (!to.write(chunk, watcher.catchUp)) from.pause();
+    watcher.note(direction, chunk);
+  });
+  to.on("drain", () => from.resume());
+  // The writer finds its pipe closed, as it would with nothing in between.
+  to.on("error", () => from.destroy());
+}
+
+function endedOrQuiet(output: Readable): Promise<void> {
+  return new Promise((resolve) => {
+    if (output.destroyed) return resolve();
+    let wasQuiet = false;
+    // Two looks, so that a stream that has only just been resumed gets its turn.
+    setInterval(() => {
+      if (wasQuiet && !output.isPaused()) resolve();
+      wasQuiet = !output.isPaused();
+    }, QUIET_MS / 2).unref();
+    output.on("close", resolve).on("data", () => {
+      wasQuiet = false;
+    });
+  });
+}

@@ -1,0 +1,109 @@
+import { randomUUID } from "node:crypto";
+import { preciseNow } from "./clock";
+import { type Fields, fieldsOf, partyOf } from "./message-fields";
+import {
+  type Carrier,
+  createPairing,
+  createServerState,
+  type Direction,
+  type Labels,
+  type ServerState,
+} from "./pairing";
+import type { Sender } from "./sender";
+import { snapshot } from "./snapshot";
+
+/** What the transports of both official SDKs have in common. */
+export interface Transport {
+  send(message: unknown, options?: unknown): unknown;
+  onmessage?: ((message: unknown, extra?: unknown) => void) | undefined;
+  onclose?: (() => void) | undefined;
+  sessionId?: string | undefined;
+}
+
+/** A `Client` or a low-level `Server`. Neither SDK has a public way to ask one for its own name. */
+export interface Protocol {
+  connect(transport: Transport, ...rest: unknown[]): unknown;
+  transport?: Transport | undefined;
+  callTool?: unknown;
+  getServerVersion?(): unknown;
+  getClientVersion?(): unknown;
+  _serverInfo?: unknown;
+  _clientInfo?: unknown;
+}
+
+/** Stateless HTTP builds a server for each request, so their state is kept here, by name and version. */
+const serverStates = new Map<string, ServerState>();
+const MAX_SERVER_STATES = 1000;
+
+function stateOfServer(protocol: Protocol): ServerState {
+  const info = partyOf(protocol._serverInfo);
+  const key = JSON.stringify(info) ?? "";
+  if (serverStates.size > MAX_SERVER_STATES) serverStates.clear();
+  const state = serverStates.get(key) ?? createServerState(info);
+  serverStates.set(key, state);
+  return state;
+}
+
+/** The headers of the HTTP request that brought a message: a record in SDK v1, a `Request`'s in v2. */
+function headersOf(extra: unknown): Fields | undefined {
+  const { requestInfo, request } = fieldsOf(extra);
+  if (requestInfo) return fieldsOf(fieldsOf(requestInfo).headers);
+  if (!request) return undefined;
+  const { headers } = request as Request;
+  return { traceparent: headers.get("traceparent"), "user-agent": headers.get("user-agent") };
+}
+
+/** Watches every message on a transport. `connect` keeps the `onmessage` and `onclose` that it finds there. */
+export function tapTransport(protocol: Protocol, transport: Transport, sender: Sender, labels: Labels): void {
+  const isClient = protocol.callTool !== undefined;
+  const state = isClient ? createServerState() : stateOfServer(protocol);
+  const pairing = createPairing({
+    source: "sdk",
+    labels,
+    state,
+    client: partyOf(isClient ? protocol._clientInfo : protocol.getClientVersion?.()),
+    keep: snapshot,
+    emit: sender.send,
+  });
+  const processTask = `process-${randomUUID().slice(-12)}`;
+
+  function carrierOf(extra: unknown): Carrier {
+    const headers = headersOf(extra);
+    // Of the client transports, only the stdio one has a process id.
+    const isProcess = isClient ? "pid" in transport : headers === undefined;
+    return {
+      sessionId: transport.sessionId,
+      traceparent: headers?.traceparent,
+      userAgent: headers?.["user-agent"],
+      assumedTask: isProcess ? processTask : undefined,
+    };
+  }
+
+  function see(direction: Direction, message: unknown, atMs: number, extra?: unknown): void {
+    try {
+      // A v2 client learns the server's name in a probe that goes past this tap.
+      if (isClient) state.info ??= partyOf(protocol.getServerVersion?.());
+      pairing.see(direction, message, atMs, direction === "c2s" ? carrierOf(extra) : undefined);
+    } catch {
+      sender.countDrop();
+    }
+  }
+
+  const { send, onmessage, onclose } = transport;
+  transport.send = (...args) => {
+    const atMs = preciseNow();
+    // An in-memory server can answer before `send` returns, so a request is noted first. A result leaves first.
+    if (isClient) see("c2s", args[0], atMs);
+    const sent = send.apply(transport, args);
+    if (!isClient) see("s2c", args[0], atMs);
+    return sent;
+  };
+  transport.onmessage = (message, extra) => {
+    see(isClient ? "s2c" : "c2s", message, preciseNow(), extra);
+    onmessage?.call(transport, message, extra);
+  };
+  transport.onclose = () => {
+    pairing.end();
+    onclose?.call(transport);
+  };
+}
