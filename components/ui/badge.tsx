@@ -17,7 +17,7 @@ export function Badge({
     <span
       title={title}
       className={clsx(
-        "inline-flex items-center gap-1 whitespace-nowrap rounded px-1.5 py-0.5 font-medium text-xs",
+        "inline-flex items-center gap-1 whitespace-nowrap rounded px-1.5 py-px font-medium text-xs",
         text,
         fill,
       )}

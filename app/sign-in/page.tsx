@@ -1,0 +1,31 @@
+import type { PageProps } from "@/app/page-handler";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Field, Input } from "@/components/ui/fields";
+import { Notice } from "@/components/ui/notice";
+
+export const metadata = { title: "Sign in" };
+
+/** Anyone can open this page, so it reads no data. */
+export default async function SignIn({ searchParams }: PageProps) {
+  const { error, next } = await searchParams;
+  return (
+    <Card className="mx-auto mt-12 w-full max-w-sm">
+      <form method="post" action="/api/v1/session" className="flex flex-col gap-4 p-2">
+        <h1 className="font-semibold text-xl tracking-tight">Sign in</h1>
+        {error === "wrong" && <Notice tone="bad">That key is not valid, or may not view the dashboard.</Notice>}
+        {error === "slow" && <Notice tone="bad">Too many attempts. Wait a minute, and try again.</Notice>}
+        <input type="hidden" name="next" value={typeof next === "string" ? next : "/"} />
+        <Field label="Access key">
+          <Input name="key" type="password" required autoFocus autoComplete="current-password" />
+        </Field>
+        <Button type="submit" variant="primary">
+          Sign in
+        </Button>
+        <p className="text-muted text-xs">
+          The server printed an admin key when it first started. To make another, run <code>toolweight keys</code> where it runs.
+        </p>
+      </form>
+    </Card>
+  );
+}

@@ -1,0 +1,20 @@
+import { BASES, type Basis } from "@/lib/event/event";
+import { formatCount } from "@/lib/format";
+
+/** How the pages name where a token figure comes from. */
+export const BASIS_WORDS: Record<Basis, { label: string; meaning: string }> = {
+  billed: { label: "billed", meaning: "taken from the provider's usage figures" },
+  reported: { label: "reported", meaning: "as the sender reported them" },
+  content: { label: "counted", meaning: "counted offline from the result's content" },
+  size: { label: "from bytes", meaning: "estimated from the size alone" },
+};
+
+/** The bases that some call has, most calls first. */
+export function basesOf(calls: Record<Basis, number>): Basis[] {
+  return BASES.filter((basis) => calls[basis] > 0).sort((a, b) => calls[b] - calls[a]);
+}
+
+export function describeBasis(calls: Record<Basis, number>): string {
+  const parts = basesOf(calls).map((basis) => `${formatCount(calls[basis])} ${BASIS_WORDS[basis].meaning}`);
+  return `Calls by the basis of their tokens: ${parts.join("; ") || "none is known"}.`;
+}

@@ -1,0 +1,54 @@
+import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { formatTime, plural } from "@/lib/format";
+import type { ToolDetail } from "@/lib/query/answers";
+import { SIZE_MEASURES, type SizeMeasure } from "./measures";
+import { AXIS, CHART, GRID, marker, SERIES, TOOLTIP } from "./theme";
+
+const DAY_MS = 86_400_000;
+const MARKED_VERSIONS = 6;
+const TICKS = 6;
+
+interface TrendProps extends Pick<ToolDetail, "trend" | "versions"> {
+  measure: SizeMeasure;
+  timeZone: string;
+}
+
+export function Trend({ trend, versions, measure, timeZone }: TrendProps) {
+  const { unit, format, thresholds } = SIZE_MEASURES[measure];
+  const data = trend.points.map((point) => ({ ms: Date.parse(point.ts), calls: point.calls, ...point[measure] }));
+  const top = Math.max(...data.map(({ p95 = 0 }) => p95));
+  const daily = trend.step_ms >= DAY_MS;
+  const time = (ms: number) => formatTime(new Date(ms).toISOString(), timeZone, daily ? "day" : "minute");
+  const dot = data.filter(({ p95 }) => p95 !== undefined).length <= 12 && { r: 2.5, strokeDasharray: "" };
+  const line = { connectNulls: true, isAnimationActive: false, strokeWidth: 2, dot };
+
+  // A change is marked on the step that it falls in. Of several in one step, the last is named.
+  const changes = versions.toSorted((a, b) => a.first_seen.localeCompare(b.first_seen)).slice(1);
+  const marks = new Map(changes.map(({ version, first_seen }) => [data.findLast(({ ms }) => ms <= Date.parse(first_seen))?.ms, version]));
+
+  return (
+    <LineChart {...CHART} data={data} title={`p50 and p95 in ${unit} over time`}>
+      <CartesianGrid {...GRID} />
+      <XAxis
+        {...AXIS}
+        type="number"
+        dataKey="ms"
+        domain={["dataMin", "dataMax"]}
+        padding={{ left: 12, right: 12 }}
+        ticks={data.filter((_, step) => step % Math.ceil(data.length / TICKS) === 0).map(({ ms }) => ms)}
+        tickFormatter={(ms) => (daily ? time(ms) : time(ms).slice(5))}
+      />
+      <YAxis {...AXIS} width={56} allowDecimals={false} tickFormatter={format} />
+      <Tooltip {...TOOLTIP} formatter={(value) => format(Number(value))} labelFormatter={(ms, [item]) => `${time(Number(ms))}, ${plural(item?.payload.calls ?? 0, "call")}`} />
+      {thresholds
+        // A line far above the data would flatten it.
+        .filter(({ value }) => value < top * 3)
+        .map(({ value, label, tone }) => (
+          <ReferenceLine key={value} y={value} ifOverflow="extendDomain" {...marker(label, tone, "insideBottomLeft")} />
+        ))}
+      {[...marks].slice(-MARKED_VERSIONS).map(([ms, version]) => ms && <ReferenceLine key={ms} x={ms} {...marker(version.slice(0, 16), "muted", "top")} />)}
+      <Line {...line} dataKey="p95" stroke={SERIES[0]} fill={SERIES[0]} />
+      <Line {...line} dataKey="p50" stroke={SERIES[1]} fill={SERIES[1]} strokeDasharray="5 3" />
+    </LineChart>
+  );
+}

@@ -1,0 +1,36 @@
+import type { Leaderboard, Sparkline, Tool } from "@/lib/query/answers";
+import { flagsOf, hasFewCalls } from "@/lib/report/flags";
+
+export type ToolRow = ReturnType<typeof toolRows>[number];
+
+export function toolKey({ server, tool }: Pick<Tool, "server" | "tool">): string {
+  return JSON.stringify([server, tool]);
+}
+
+/** Only what the table shows, since thousands of rows travel to the browser. */
+export function toolRows({ tools, totals }: Leaderboard, sparklines: Sparkline[]) {
+  const trends = new Map(sparklines.map((line) => [toolKey(line), line.points]));
+  const totalUsd = totals.cost.cached_usd;
+  return tools.map((each) => {
+    const { server, tool, calls, errors, unsized, uncertain, basis, res_bytes, cost, cost_range } = each;
+    return {
+      server,
+      tool,
+      calls,
+      errors,
+      unsized,
+      uncertain,
+      basis,
+      cost,
+      bytes: res_bytes && { p50: res_bytes.p50, p95: res_bytes.p95, p99: res_bytes.p99, max: res_bytes.max },
+      tokens: each.tokens?.p95 ?? null,
+      requestBytes: each.req_bytes?.p95 ?? null,
+      durationMs: each.duration_ms?.p95 ?? null,
+      range: each.offloaded > 0 ? cost_range : null,
+      share: totalUsd && cost.cached_usd !== null ? cost.cached_usd / totalUsd : null,
+      flags: flagsOf(each),
+      fewCalls: hasFewCalls(each),
+      trend: trends.get(toolKey(each))?.map((bytes) => bytes && Math.round(bytes)) ?? [],
+    };
+  });
+}

@@ -1,0 +1,117 @@
+"use client";
+
+import { useMemo } from "react";
+import { BASIS_WORDS } from "@/components/basis";
+import { taskPath, toolPath } from "@/components/links";
+import { useViewer } from "@/components/shell/viewer";
+import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { EmptyState } from "@/components/ui/states";
+import { formatBytes, formatCount, formatDuration, formatTime, formatTokens, formatUsd, plural, UNKNOWN } from "@/lib/format";
+import { clientProfile } from "@/lib/measure/clients";
+import type { Call } from "@/lib/query/answers";
+import { toolName } from "@/lib/report/verdicts";
+import type { Column } from "./column";
+import { DataTable } from "./data-table";
+import { Stacked } from "./stacked";
+
+const NAME = "w-1/4 min-w-44 max-w-0";
+
+const LINKS: Record<"tool" | "task", Column<Call>> = {
+  tool: {
+    id: "tool",
+    header: "Tool",
+    className: NAME,
+    value: (call) => call.tool,
+    cell: (call) => (
+      <Link href={toolPath(call)} title={toolName(call)} className="block truncate py-0.5 font-medium hover:underline">
+        {call.tool} <span className="font-normal text-muted">{call.server}</span>
+      </Link>
+    ),
+  },
+  task: {
+    id: "task",
+    header: "Task",
+    className: NAME,
+    value: (call) => call.task,
+    cell: ({ task }) => (
+      <Link href={taskPath(task)} title={task} className="block truncate py-0.5 text-accent hover:underline">
+        {task}
+      </Link>
+    ),
+  },
+};
+
+function figure(id: string, header: string, value: (call: Call) => number | null, format: (value: number | null) => string): Column<Call> {
+  return { id, header, numeric: true, value, cell: (call) => format(value(call)) };
+}
+
+const FIGURES: Column<Call>[] = [
+  { ...figure("size", "Size", (call) => call.res_bytes, formatBytes), cell: ({ res_bytes, uncertain }) => `${uncertain && res_bytes !== null ? "≥ " : ""}${formatBytes(res_bytes)}` },
+  {
+    ...figure("tokens", "Tokens", (call) => call.tokens, formatCount),
+    cell: ({ tokens, tokens_range, basis }) => (
+      <Stacked
+        title={basis ? `Tokens ${BASIS_WORDS[basis].meaning}` : undefined}
+        note={basis && `${tokens_range?.map(formatTokens).join("–") ?? ""} ${BASIS_WORDS[basis].label}`}
+      >
+        {tokens_range && "≈ "}
+        {formatCount(tokens)}
+      </Stacked>
+    ),
+  },
+  {
+    id: "outcome",
+    header: "Outcome",
+    className: "whitespace-nowrap",
+    value: (call) => call.outcome,
+    cell: ({ outcome, is_error }) => (
+      <>
+        {outcome && outcome !== "inline" ? <Badge tone="bad">{outcome}</Badge> : <span className="text-muted">{outcome ?? UNKNOWN}</span>} {is_error && <Badge tone="warn">error</Badge>}
+      </>
+    ),
+  },
+  figure("billed", "Billed tokens", (call) => call.billed_tokens, formatCount),
+  figure("uncached", "Uncached", (call) => call.cost.uncached_usd, formatUsd),
+  { ...figure("cached", "Cached", (call) => call.cost.cached_usd, formatUsd), className: "font-medium" },
+];
+
+const MEASURED: Column<Call> = {
+  ...figure("measured", "Measured", (call) => call.measured_usd, formatUsd),
+  title: "What the requests in the transcript really paid",
+  cell: ({ measured_usd, measured_sends }) => <Stacked note={measured_sends !== null && plural(measured_sends, "send")}>{formatUsd(measured_usd)}</Stacked>,
+};
+
+const CIRCUMSTANCES: Column<Call>[] = [
+  { ...figure("latency", "Latency", (call) => call.duration_ms, formatDuration), className: "text-muted" },
+  {
+    id: "client",
+    header: "Client",
+    className: "max-w-48 whitespace-nowrap text-muted [&_div]:truncate",
+    value: (call) => call.client,
+    cell: ({ client, model }) => <Stacked note={model}>{clientProfile(client).label}</Stacked>,
+  },
+];
+
+/** Single calls, in the order given. Each links to its tool or to its task. */
+export function CallTable({ label, calls, linkTo }: { label: string; calls: Call[]; linkTo: "tool" | "task" }) {
+  const { timeZone } = useViewer();
+  const columns = useMemo(
+    (): Column<Call>[] => [
+      LINKS[linkTo],
+      ...FIGURES,
+      ...(calls.some((call) => call.measured_sends !== null) ? [MEASURED] : []),
+      ...CIRCUMSTANCES,
+      {
+        id: "time",
+        header: "Time",
+        numeric: true,
+        className: "max-w-40 text-muted [&_div]:truncate",
+        value: (call) => Date.parse(call.ts),
+        cell: ({ ts, version }) => <Stacked note={version && `version ${version}`}>{formatTime(ts, timeZone)}</Stacked>,
+      },
+    ],
+    [calls, linkTo, timeZone],
+  );
+  return <DataTable label={label} columns={columns} rows={calls} empty={<EmptyState title="No single call to list">Calls with no size are not ranked, and past the retention period only summaries are kept.</EmptyState>} />;
+}

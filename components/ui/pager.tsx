@@ -1,0 +1,27 @@
+import { withParams } from "@/components/links";
+import { formatCount } from "@/lib/format";
+import { buttonClass } from "./button";
+import { Link } from "./link";
+
+interface PagerProps {
+  path: string;
+  offset: number;
+  limit: number;
+  total: number;
+}
+
+export function Pager({ path, offset, limit, total }: PagerProps) {
+  if (offset === 0 && total <= limit) return null;
+  const link = (label: string, to: number) => (
+    <Link href={withParams(path, { offset: to || null, limit })} className={buttonClass()}>
+      {label}
+    </Link>
+  );
+  return (
+    <nav aria-label="More rows" className="flex items-center gap-2 border-t px-4 py-3">
+      <span className="mr-auto text-muted">{offset < total && `${formatCount(offset + 1)} to ${formatCount(Math.min(offset + limit, total))} of ${formatCount(total)}`}</span>
+      {offset > 0 && link("Previous", Math.max(0, Math.min(offset, total) - limit))}
+      {offset + limit < total && link("Next", offset + limit)}
+    </nav>
+  );
+}
