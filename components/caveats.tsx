@@ -18,12 +18,16 @@ interface CaveatsProps {
 export function Caveats({ tools, totals, model, canSetPrices }: CaveatsProps) {
   const mix = tools.flatMap((tool) => tool.mix);
   const unpriced = new Set(mix.filter(({ price }) => !price).map((each) => each.model));
-  const borrowed = new Set([...new Set(mix.map((each) => each.model))].filter((name) => familyOf(name).nearest));
+  const borrowed = new Set(
+    [...new Set(mix.map((each) => each.model))].filter((name) => familyOf(name).nearest),
+  );
   return (
     <>
       {totals.unpriced > 0 && (
         <Notice tone="warn">
-          No price is known for {list(unpriced)}, so {plural(totals.unpriced, "call")} ({formatShare(totals.unpriced / totals.calls)}) {totals.unpriced === 1 ? "is" : "are"} unpriced and left out of the costs.{" "}
+          No price is known for {list(unpriced)}, so {plural(totals.unpriced, "call")} (
+          {formatShare(totals.unpriced / totals.calls)}) {totals.unpriced === 1 ? "is" : "are"} unpriced and
+          left out of the costs.{" "}
           {canSetPrices && (
             <Link href="/settings#prices" className="underline underline-offset-2">
               Set a price
@@ -33,10 +37,13 @@ export function Caveats({ tools, totals, model, canSetPrices }: CaveatsProps) {
       )}
       {model && totals.rescaled > 0 && (
         <Notice tone="accent">
-          The tokens of {plural(totals.rescaled, "call")} are rescaled for {model}: they were counted for another tokenizer family than {FAMILY_LABELS[familyOf(model).family]}.
+          The tokens of {plural(totals.rescaled, "call")} are rescaled for {model}: they were counted for
+          another tokenizer family than {FAMILY_LABELS[familyOf(model).family]}.
         </Notice>
       )}
-      {borrowed.size > 0 && <Notice>There is no token counter for {list(borrowed)}, so the nearest family's is used.</Notice>}
+      {borrowed.size > 0 && (
+        <Notice>There is no token counter for {list(borrowed)}, so the nearest family's is used.</Notice>
+      )}
     </>
   );
 }

@@ -13,7 +13,9 @@ export function NoCalls({ stored }: { stored: boolean }) {
   return (
     <Card>
       {stored ? (
-        <EmptyState title="No calls match these filters">Widen the time window, or reset the filters above.</EmptyState>
+        <EmptyState title="No calls match these filters">
+          Widen the time window, or reset the filters above.
+        </EmptyState>
       ) : (
         <EmptyState title="No calls yet" actions={start}>
           Connect a source, drop a file or load the demo.

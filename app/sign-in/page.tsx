@@ -13,7 +13,9 @@ export default async function SignIn({ searchParams }: PageProps) {
     <Card className="mx-auto mt-12 w-full max-w-sm">
       <form method="post" action="/api/v1/session" className="flex flex-col gap-4 p-2">
         <h1 className="font-semibold text-xl tracking-tight">Sign in</h1>
-        {error === "wrong" && <Notice tone="bad">That key is not valid, or may not view the dashboard.</Notice>}
+        {error === "wrong" && (
+          <Notice tone="bad">That key is not valid, or may not view the dashboard.</Notice>
+        )}
         {error === "slow" && <Notice tone="bad">Too many attempts. Wait a minute, and try again.</Notice>}
         <input type="hidden" name="next" value={typeof next === "string" ? next : "/"} />
         <Field label="Access key">
@@ -23,7 +25,8 @@ export default async function SignIn({ searchParams }: PageProps) {
           Sign in
         </Button>
         <p className="text-muted text-xs">
-          The server printed an admin key when it first started. To make another, run <code>toolweight keys</code> where it runs.
+          The server printed an admin key when it first started. To make another, run{" "}
+          <code>toolweight keys</code> where it runs.
         </p>
       </form>
     </Card>

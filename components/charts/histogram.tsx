@@ -1,4 +1,14 @@
-import { Bar, BarChart, type BarShapeProps, CartesianGrid, ReferenceLine, Tooltip, useXAxisScale, XAxis, YAxis } from "recharts";
+import {
+  Bar,
+  BarChart,
+  type BarShapeProps,
+  CartesianGrid,
+  ReferenceLine,
+  Tooltip,
+  useXAxisScale,
+  XAxis,
+  YAxis,
+} from "recharts";
 import { formatCount } from "@/lib/format";
 import type { Bin } from "@/lib/query/answers";
 import { SIZE_MEASURES, type SizeMeasure } from "./measures";
@@ -14,19 +24,36 @@ export function Histogram({ bins, measure }: { bins: Bin[]; measure: SizeMeasure
   const low = Math.max(place(0), Math.floor(place(Math.min(...sizes))));
   const high = Math.max(low + 1, place(Math.max(...sizes))) + 0.15;
   const steps = high - low > 3 ? [1] : [1, 2, 5];
-  const ticks = Array.from({ length: 10 }, (_, power) => steps.map((step) => place(step * 10 ** power))).flat();
+  const ticks = Array.from({ length: 10 }, (_, power) =>
+    steps.map((step) => place(step * 10 ** power)),
+  ).flat();
   return (
     <BarChart {...CHART} data={data} title={`Calls by their size in ${unit}`}>
       <CartesianGrid {...GRID} />
-      <XAxis {...AXIS} type="number" dataKey="middle" domain={[low, high]} ticks={ticks.filter((tick) => tick >= low && tick <= high)} tickFormatter={(tick) => format(10 ** tick)} />
+      <XAxis
+        {...AXIS}
+        type="number"
+        dataKey="middle"
+        domain={[low, high]}
+        ticks={ticks.filter((tick) => tick >= low && tick <= high)}
+        tickFormatter={(tick) => format(10 ** tick)}
+      />
       <YAxis {...AXIS} width={48} allowDecimals={false} tickFormatter={formatCount} />
       <Tooltip
         {...TOOLTIP}
         cursor={false}
         formatter={(calls) => formatCount(Number(calls))}
-        labelFormatter={(_, [item]) => item && `${formatCount(item.payload.from)} to ${formatCount(item.payload.to)} ${unit}`}
+        labelFormatter={(_, [item]) =>
+          item && `${formatCount(item.payload.from)} to ${formatCount(item.payload.to)} ${unit}`
+        }
       />
-      <Bar dataKey="calls" name="Calls" barSize={1} isAnimationActive={false} shape={(props) => <BinBar {...props} />} />
+      <Bar
+        dataKey="calls"
+        name="Calls"
+        barSize={1}
+        isAnimationActive={false}
+        shape={(props) => <BinBar {...props} />}
+      />
       {thresholds.map(({ value, label, tone }) => (
         <ReferenceLine key={value} x={place(value)} {...marker(label, tone, "top")} />
       ))}
@@ -42,5 +69,14 @@ function BinBar({ payload, y, height }: BarShapeProps) {
   if (bin.calls === 0) return null;
   // One huge result among a million must stay visible.
   const drawn = Math.max(height, 2);
-  return <rect x={left} y={y + height - drawn} width={Math.max(right - left - 1, 1)} height={drawn} rx={1.5} fill={SERIES[0]} />;
+  return (
+    <rect
+      x={left}
+      y={y + height - drawn}
+      width={Math.max(right - left - 1, 1)}
+      height={drawn}
+      rx={1.5}
+      fill={SERIES[0]}
+    />
+  );
 }

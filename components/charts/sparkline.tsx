@@ -17,7 +17,13 @@ export function Sparkline({ points }: { points: (number | null)[] }) {
   return (
     <svg role="img" width={WIDTH} height={HEIGHT} className="text-series-1">
       <title>{title}</title>
-      <polyline points={line.map(({ x, y }) => `${x},${y}`).join(" ")} fill="none" stroke="currentColor" strokeWidth={1.25} strokeLinejoin="round" />
+      <polyline
+        points={line.map(({ x, y }) => `${x},${y}`).join(" ")}
+        fill="none"
+        stroke="currentColor"
+        strokeWidth={1.25}
+        strokeLinejoin="round"
+      />
       <circle cx={last.x} cy={last.y} r={1.75} fill="currentColor" />
     </svg>
   );

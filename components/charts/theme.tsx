@@ -45,7 +45,11 @@ export function marker(
   return { stroke: colour, strokeDasharray: "4 3", label: { value, position, fill: colour, fontSize: 11 } };
 }
 
-export function Legend({ items }: { items: { label: ReactNode; colour: string | undefined; dashed?: boolean }[] }) {
+export function Legend({
+  items,
+}: {
+  items: { label: ReactNode; colour: string | undefined; dashed?: boolean }[];
+}) {
   return (
     <ul className="flex flex-wrap gap-x-4 gap-y-1 text-muted text-xs">
       {items.map(({ label, colour, dashed }) => (

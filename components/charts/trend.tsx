@@ -15,7 +15,12 @@ interface TrendProps extends Pick<ToolDetail, "trend" | "versions"> {
 
 export function Trend({ trend, versions, measure, timeZone }: TrendProps) {
   const { unit, format, thresholds } = SIZE_MEASURES[measure];
-  const data = trend.points.map((point) => ({ ms: Date.parse(point.ts), calls: point.calls, ...point[measure] }));
+  const data = trend.points.map((point) => ({
+    ms: Date.parse(point.ts),
+    calls: point.calls,
+    p50: point[measure]?.p50,
+    p95: point[measure]?.p95,
+  }));
   const top = Math.max(...data.map(({ p95 = 0 }) => p95));
   const daily = trend.step_ms >= DAY_MS;
   const time = (ms: number) => formatTime(new Date(ms).toISOString(), timeZone, daily ? "day" : "minute");
@@ -24,7 +29,12 @@ export function Trend({ trend, versions, measure, timeZone }: TrendProps) {
 
   // A change is marked on the step that it falls in. Of several in one step, the last is named.
   const changes = versions.toSorted((a, b) => a.first_seen.localeCompare(b.first_seen)).slice(1);
-  const marks = new Map(changes.map(({ version, first_seen }) => [data.findLast(({ ms }) => ms <= Date.parse(first_seen))?.ms, version]));
+  const marks = new Map(
+    changes.map(({ version, first_seen }) => [
+      data.findLast(({ ms }) => ms <= Date.parse(first_seen))?.ms,
+      version,
+    ]),
+  );
 
   return (
     <LineChart {...CHART} data={data} title={`p50 and p95 in ${unit} over time`}>
@@ -39,14 +49,28 @@ export function Trend({ trend, versions, measure, timeZone }: TrendProps) {
         tickFormatter={(ms) => (daily ? time(ms) : time(ms).slice(5))}
       />
       <YAxis {...AXIS} width={56} allowDecimals={false} tickFormatter={format} />
-      <Tooltip {...TOOLTIP} formatter={(value) => format(Number(value))} labelFormatter={(ms, [item]) => `${time(Number(ms))}, ${plural(item?.payload.calls ?? 0, "call")}`} />
+      <Tooltip
+        {...TOOLTIP}
+        formatter={(value) => format(Number(value))}
+        labelFormatter={(ms, [item]) => `${time(Number(ms))}, ${plural(item?.payload.calls ?? 0, "call")}`}
+      />
       {thresholds
         // A line far above the data would flatten it.
         .filter(({ value }) => value < top * 3)
         .map(({ value, label, tone }) => (
-          <ReferenceLine key={value} y={value} ifOverflow="extendDomain" {...marker(label, tone, "insideBottomLeft")} />
+          <ReferenceLine
+            key={value}
+            y={value}
+            ifOverflow="extendDomain"
+            {...marker(label, tone, "insideBottomLeft")}
+          />
         ))}
-      {[...marks].slice(-MARKED_VERSIONS).map(([ms, version]) => ms && <ReferenceLine key={ms} x={ms} {...marker(version.slice(0, 16), "muted", "top")} />)}
+      {[...marks]
+        .slice(-MARKED_VERSIONS)
+        .map(
+          ([ms, version]) =>
+            ms && <ReferenceLine key={ms} x={ms} {...marker(version.slice(0, 16), "muted", "top")} />,
+        )}
       <Line {...line} dataKey="p95" stroke={SERIES[0]} fill={SERIES[0]} />
       <Line {...line} dataKey="p50" stroke={SERIES[1]} fill={SERIES[1]} strokeDasharray="5 3" />
     </LineChart>

@@ -31,9 +31,11 @@ const MEASURES = COLUMNS.filter((column): column is Measure => "format" in colum
 export function ToolTable({ rows, exact }: { rows: ToolRow[]; exact: boolean }) {
   const params = useSearchParams();
   const asked = params.get("sort");
-  const id = asked && (asked === "tool" || COLUMNS.some((column) => column.id === asked)) ? asked : DEFAULT_SORT;
+  const id =
+    asked && (asked === "tool" || COLUMNS.some((column) => column.id === asked)) ? asked : DEFAULT_SORT;
   const sort = { id, desc: params.get("order") !== "asc" };
-  const setSort = ({ id, desc }: Sort) => replaceUrlParams({ sort: id === DEFAULT_SORT ? null : id, order: desc ? null : "asc" });
+  const setSort = ({ id, desc }: Sort) =>
+    replaceUrlParams({ sort: id === DEFAULT_SORT ? null : id, order: desc ? null : "asc" });
 
   // The URL follows the keys a moment later, which is too late for the caret.
   const [typed, setTyped] = useState<string>();
@@ -45,11 +47,20 @@ export function ToolTable({ rows, exact }: { rows: ToolRow[]; exact: boolean }) 
   return (
     <Card
       flush
-      title={found.length < rows.length ? `${formatCount(found.length)} of ${plural(rows.length, "tool")}` : plural(rows.length, "tool")}
+      title={
+        found.length < rows.length
+          ? `${formatCount(found.length)} of ${plural(rows.length, "tool")}`
+          : plural(rows.length, "tool")
+      }
       actions={
         <>
           <span className="text-muted">Rank by</span>
-          <Segmented label="Rank by" options={RANKINGS} value={id} onChange={(id) => setSort({ id, desc: true })} />
+          <Segmented
+            label="Rank by"
+            options={RANKINGS}
+            value={id}
+            onChange={(id) => setSort({ id, desc: true })}
+          />
           <Input
             type="search"
             aria-label="Search tools"
@@ -72,11 +83,16 @@ export function ToolTable({ rows, exact }: { rows: ToolRow[]; exact: boolean }) 
         rowKey={toolKey}
         sort={sort}
         onSort={setSort}
-        empty={<EmptyState title="No tool has that name">Search looks at the names of tools and servers.</EmptyState>}
+        empty={
+          <EmptyState title="No tool has that name">
+            Search looks at the names of tools and servers.
+          </EmptyState>
+        }
       />
       <p className="border-t px-4 py-3 text-muted text-xs">
-        * The p95 rests on under {MIN_CALLS_FOR_P95} calls. Size is bytes on the wire; tokens are what the model is offered. A cost's range runs from offload notices alone to
-        full size. Percentiles are {exact ? "exact" : "within 1%"}.
+        * The p95 rests on under {MIN_CALLS_FOR_P95} calls. Size is bytes on the wire; tokens are what the
+        model is offered. A cost's range runs from offload notices alone to full size. Percentiles are{" "}
+        {exact ? "exact" : "within 1%"}.
       </p>
     </Card>
   );

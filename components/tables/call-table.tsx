@@ -7,7 +7,16 @@ import { useViewer } from "@/components/shell/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { EmptyState } from "@/components/ui/states";
-import { formatBytes, formatCount, formatDuration, formatTime, formatTokens, formatUsd, plural, UNKNOWN } from "@/lib/format";
+import {
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatTime,
+  formatTokens,
+  formatUsd,
+  plural,
+  UNKNOWN,
+} from "@/lib/format";
 import { clientProfile } from "@/lib/measure/clients";
 import type { Call } from "@/lib/query/answers";
 import { toolName } from "@/lib/report/verdicts";
@@ -24,7 +33,11 @@ const LINKS: Record<"tool" | "task", Column<Call>> = {
     className: NAME,
     value: (call) => call.tool,
     cell: (call) => (
-      <Link href={toolPath(call)} title={toolName(call)} className="block truncate py-0.5 font-medium hover:underline">
+      <Link
+        href={toolPath(call)}
+        title={toolName(call)}
+        className="block truncate py-0.5 font-medium hover:underline"
+      >
         {call.tool} <span className="font-normal text-muted">{call.server}</span>
       </Link>
     ),
@@ -42,12 +55,21 @@ const LINKS: Record<"tool" | "task", Column<Call>> = {
   },
 };
 
-function figure(id: string, header: string, value: (call: Call) => number | null, format: (value: number | null) => string): Column<Call> {
+function figure(
+  id: string,
+  header: string,
+  value: (call: Call) => number | null,
+  format: (value: number | null) => string,
+): Column<Call> {
   return { id, header, numeric: true, value, cell: (call) => format(value(call)) };
 }
 
 const FIGURES: Column<Call>[] = [
-  { ...figure("size", "Size", (call) => call.res_bytes, formatBytes), cell: ({ res_bytes, uncertain }) => `${uncertain && res_bytes !== null ? "≥ " : ""}${formatBytes(res_bytes)}` },
+  {
+    ...figure("size", "Size", (call) => call.res_bytes, formatBytes),
+    cell: ({ res_bytes, uncertain }) =>
+      `${uncertain && res_bytes !== null ? "≥ " : ""}${formatBytes(res_bytes)}`,
+  },
   {
     ...figure("tokens", "Tokens", (call) => call.tokens, formatCount),
     cell: ({ tokens, tokens_range, basis }) => (
@@ -67,7 +89,12 @@ const FIGURES: Column<Call>[] = [
     value: (call) => call.outcome,
     cell: ({ outcome, is_error }) => (
       <>
-        {outcome && outcome !== "inline" ? <Badge tone="bad">{outcome}</Badge> : <span className="text-muted">{outcome ?? UNKNOWN}</span>} {is_error && <Badge tone="warn">error</Badge>}
+        {outcome && outcome !== "inline" ? (
+          <Badge tone="bad">{outcome}</Badge>
+        ) : (
+          <span className="text-muted">{outcome ?? UNKNOWN}</span>
+        )}{" "}
+        {is_error && <Badge tone="warn">error</Badge>}
       </>
     ),
   },
@@ -79,7 +106,11 @@ const FIGURES: Column<Call>[] = [
 const MEASURED: Column<Call> = {
   ...figure("measured", "Measured", (call) => call.measured_usd, formatUsd),
   title: "What the requests in the transcript really paid",
-  cell: ({ measured_usd, measured_sends }) => <Stacked note={measured_sends !== null && plural(measured_sends, "send")}>{formatUsd(measured_usd)}</Stacked>,
+  cell: ({ measured_usd, measured_sends }) => (
+    <Stacked note={measured_sends !== null && plural(measured_sends, "send")}>
+      {formatUsd(measured_usd)}
+    </Stacked>
+  ),
 };
 
 const CIRCUMSTANCES: Column<Call>[] = [
@@ -94,7 +125,15 @@ const CIRCUMSTANCES: Column<Call>[] = [
 ];
 
 /** Single calls, in the order given. Each links to its tool or to its task. */
-export function CallTable({ label, calls, linkTo }: { label: string; calls: Call[]; linkTo: "tool" | "task" }) {
+export function CallTable({
+  label,
+  calls,
+  linkTo,
+}: {
+  label: string;
+  calls: Call[];
+  linkTo: "tool" | "task";
+}) {
   const { timeZone } = useViewer();
   const columns = useMemo(
     (): Column<Call>[] => [
@@ -108,10 +147,23 @@ export function CallTable({ label, calls, linkTo }: { label: string; calls: Call
         numeric: true,
         className: "max-w-40 text-muted [&_div]:truncate",
         value: (call) => Date.parse(call.ts),
-        cell: ({ ts, version }) => <Stacked note={version && `version ${version}`}>{formatTime(ts, timeZone)}</Stacked>,
+        cell: ({ ts, version }) => (
+          <Stacked note={version && `version ${version}`}>{formatTime(ts, timeZone)}</Stacked>
+        ),
       },
     ],
     [calls, linkTo, timeZone],
   );
-  return <DataTable label={label} columns={columns} rows={calls} empty={<EmptyState title="No single call to list">Calls with no size are not ranked, and past the retention period only summaries are kept.</EmptyState>} />;
+  return (
+    <DataTable
+      label={label}
+      columns={columns}
+      rows={calls}
+      empty={
+        <EmptyState title="No single call to list">
+          Calls with no size are not ranked, and past the retention period only summaries are kept.
+        </EmptyState>
+      }
+    />
+  );
 }

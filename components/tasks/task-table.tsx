@@ -24,18 +24,49 @@ export function TaskTable({ tasks, timeZone }: { tasks: Task[]; timeZone: string
         </BarCell>
       ),
     },
-    { id: "cached", header: "Cached", numeric: true, className: "font-medium", cell: ({ cost }) => formatUsd(cost.cached_usd) },
+    {
+      id: "cached",
+      header: "Cached",
+      numeric: true,
+      className: "font-medium",
+      cell: ({ cost }) => formatUsd(cost.cached_usd),
+    },
     { id: "uncached", header: "Uncached", numeric: true, cell: ({ cost }) => formatUsd(cost.uncached_usd) },
-    { id: "measured", header: "Measured", title: "What the requests in the transcript really paid", numeric: true, cell: (task) => formatUsd(task.measured_usd) },
-    { id: "calls", header: "Calls", numeric: true, className: "py-0!", cell: (task) => <Stacked note={describeGaps(task)}>{formatCount(task.calls)}</Stacked> },
+    {
+      id: "measured",
+      header: "Measured",
+      title: "What the requests in the transcript really paid",
+      numeric: true,
+      cell: (task) => formatUsd(task.measured_usd),
+    },
+    {
+      id: "calls",
+      header: "Calls",
+      numeric: true,
+      className: "py-0!",
+      cell: (task) => <Stacked note={describeGaps(task)}>{formatCount(task.calls)}</Stacked>,
+    },
     { id: "tokens", header: "Tokens", numeric: true, cell: (task) => formatTokens(task.tokens) },
-    { id: "started", header: "Started", numeric: true, className: "text-muted", cell: (task) => formatTime(task.first_seen, timeZone) },
+    {
+      id: "started",
+      header: "Started",
+      numeric: true,
+      className: "text-muted",
+      cell: (task) => formatTime(task.first_seen, timeZone),
+    },
   ];
   const measured = tasks.some((task) => task.measured_usd !== null);
-  return <Table label="Tasks" columns={columns.filter(({ id }) => measured || id !== "measured")} rows={tasks} />;
+  return (
+    <Table label="Tasks" columns={columns.filter(({ id }) => measured || id !== "measured")} rows={tasks} />
+  );
 }
 
 /** The calls that a task's cost leaves out. */
 export function describeGaps({ unsized, unpriced }: Task): string {
-  return [unsized > 0 && `${formatCount(unsized)} unsized`, unpriced > 0 && `${formatCount(unpriced)} unpriced`].filter(Boolean).join(", ");
+  return [
+    unsized > 0 && `${formatCount(unsized)} unsized`,
+    unpriced > 0 && `${formatCount(unpriced)} unpriced`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }

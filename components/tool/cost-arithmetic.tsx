@@ -24,10 +24,15 @@ export function CostArithmetic({ detail, scenario }: { detail: ToolDetail; scena
     );
   }
 
-  const rows: { label: string; how: string; cost: Cost }[] = [{ label: "Per call", how: `mean of ${plural(units.calls, "call")}`, cost: units.perCall }];
+  const rows: { label: string; how: string; cost: Cost }[] = [
+    { label: "Per call", how: `mean of ${plural(units.calls, "call")}`, cost: units.perCall },
+  ];
   if (units.tasks) {
     const how = `× ${formatDecimal(units.tasks.callsEach)} calls a task, in ${use.sampled ? "about " : ""}${plural(use.tasks, "task")}`;
-    rows.push({ label: "Per task", how, cost: units.tasks.perTask }, { label: "Per 1,000 tasks", how: "× 1,000", cost: units.tasks.perThousand });
+    rows.push(
+      { label: "Per task", how, cost: units.tasks.perTask },
+      { label: "Per 1,000 tasks", how: "× 1,000", cost: units.tasks.perThousand },
+    );
   }
   rows.push({ label: "In this window", how: `× ${plural(units.calls, "call")}`, cost: tool.cost });
   if (tool.offloaded > 0) {
@@ -38,9 +43,24 @@ export function CostArithmetic({ detail, scenario }: { detail: ToolDetail; scena
   }
 
   return (
-    <Card flush title="How the cost adds up" description="A result stays in the conversation, so each later request sends it again. Prices are per million tokens.">
+    <Card
+      flush
+      title="How the cost adds up"
+      description="A result stays in the conversation, so each later request sends it again. Prices are per million tokens."
+    >
       <div className="space-y-3 px-4 pb-2">
-        {tool.mix.map((mix) => mix.price && mix.sized > 0 && <Formula key={JSON.stringify([mix.client, mix.model, mix.price])} mix={mix} price={mix.price} scenario={scenario} />)}
+        {tool.mix.map(
+          (mix) =>
+            mix.price &&
+            mix.sized > 0 && (
+              <Formula
+                key={JSON.stringify([mix.client, mix.model, mix.price])}
+                mix={mix}
+                price={mix.price}
+                scenario={scenario}
+              />
+            ),
+        )}
       </div>
       <Table
         label="Cost per call and per task"
@@ -51,18 +71,34 @@ export function CostArithmetic({ detail, scenario }: { detail: ToolDetail; scena
             header: "Cost",
             cell: ({ label, how }) => (
               <>
-                <span className="mr-1 font-medium max-sm:block">{label}</span> <span className="text-muted">{how}</span>
+                <span className="mr-1 font-medium max-sm:block">{label}</span>{" "}
+                <span className="text-muted">{how}</span>
               </>
             ),
           },
-          { id: "uncached", header: "Uncached", numeric: true, cell: ({ cost }) => formatUsd(cost.uncached_usd) },
-          { id: "cached", header: "Cached", numeric: true, className: "font-medium", cell: ({ cost }) => formatUsd(cost.cached_usd) },
+          {
+            id: "uncached",
+            header: "Uncached",
+            numeric: true,
+            cell: ({ cost }) => formatUsd(cost.uncached_usd),
+          },
+          {
+            id: "cached",
+            header: "Cached",
+            numeric: true,
+            className: "font-medium",
+            cell: ({ cost }) => formatUsd(cost.cached_usd),
+          },
         ]}
       />
       <p className="border-t px-4 py-3 text-muted text-xs empty:hidden">
-        {tool.offloaded > 0 && scenario.limits && "An offloaded result is billed up to the client's token limit, assuming that the model reads that much back. "}
-        {use.assumed > 0 && `For ${plural(use.assumed, "call")} no source named a task, so one recording, process or call is assumed to be one. `}
-        {tool.measured && `Transcripts show ${plural(tool.measured.calls, "call")} really sent ${formatDecimal(tool.measured.sends)} times on average, for ${formatUsd(tool.measured.usd)} in all.`}
+        {tool.offloaded > 0 &&
+          scenario.limits &&
+          "An offloaded result is billed up to the client's token limit, assuming that the model reads that much back. "}
+        {use.assumed > 0 &&
+          `For ${plural(use.assumed, "call")} no source named a task, so one recording, process or call is assumed to be one. `}
+        {tool.measured &&
+          `Transcripts show ${plural(tool.measured.calls, "call")} really sent ${formatDecimal(tool.measured.sends)} times on average, for ${formatUsd(tool.measured.usd)} in all.`}
       </p>
     </Card>
   );
@@ -76,16 +112,19 @@ function Formula({ mix, price, scenario }: { mix: Mix; price: Price; scenario: S
   return (
     <div className="wrap-anywhere rounded-md bg-sunken p-3">
       <p className="text-muted">
-        {clientProfile(mix.client).label} with {mix.model}: {formatCount(mix.billed_tokens)} billed tokens ÷ {plural(mix.sized, "call")} = {tokens} a call
+        {clientProfile(mix.client).label} with {mix.model}: {formatCount(mix.billed_tokens)} billed tokens ÷{" "}
+        {plural(mix.sized, "call")} = {tokens} a call
       </p>
       <dl className="mt-2 grid gap-x-4 gap-y-1 tabular-nums sm:grid-cols-[auto_1fr]">
         <dt className="font-medium">Uncached</dt>
         <dd>
-          {tokens} tokens × {inFull(scenario.sends)} sends × {rate(price.input)} = <strong className="font-semibold">{formatUsd(cost.uncached_usd)}</strong>
+          {tokens} tokens × {inFull(scenario.sends)} sends × {rate(price.input)} ={" "}
+          <strong className="font-semibold">{formatUsd(cost.uncached_usd)}</strong>
         </dd>
         <dt className="font-medium">Cached</dt>
         <dd>
-          {tokens} × {write} to write + {tokens} × {inFull(scenario.sends - 1)} reads × {rate(price.read)} = <strong className="font-semibold">{formatUsd(cost.cached_usd)}</strong>
+          {tokens} × {write} to write + {tokens} × {inFull(scenario.sends - 1)} reads × {rate(price.read)} ={" "}
+          <strong className="font-semibold">{formatUsd(cost.cached_usd)}</strong>
         </dd>
       </dl>
     </div>

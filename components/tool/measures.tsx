@@ -8,7 +8,11 @@ import { sizeOnlyRange } from "@/lib/measure/families";
 import type { Tool } from "@/lib/query/answers";
 import { restsOnBytes } from "@/lib/report/flags";
 
-const READS = { text: "the text", structured: "structuredContent in place of the text", both: "both the text and structuredContent" };
+const READS = {
+  text: "the text",
+  structured: "structuredContent in place of the text",
+  both: "both the text and structuredContent",
+};
 
 /** Every percentile of a tool, and what its tokens rest on. */
 export function Measures({ tool }: { tool: Tool }) {
@@ -26,25 +30,49 @@ export function Measures({ tool }: { tool: Tool }) {
         label="Percentiles"
         rows={rows}
         columns={[
-          { id: "label", header: "Measure", className: "whitespace-nowrap font-medium", cell: ({ label }) => label },
-          ...(["p50", "p95", "p99", "max"] as const).map((id) => ({ id, header: id, numeric: true, cell: ({ stats, format }: Row) => format(stats?.[id]) })),
-          { id: "calls", header: "Calls", numeric: true, cell: ({ stats }) => formatCount(stats?.count ?? 0) },
+          {
+            id: "label",
+            header: "Measure",
+            className: "whitespace-nowrap font-medium",
+            cell: ({ label }) => label,
+          },
+          ...(["p50", "p95", "p99", "max"] as const).map((id) => ({
+            id,
+            header: id,
+            numeric: true,
+            cell: ({ stats, format }: Row) => format(stats?.[id]),
+          })),
+          {
+            id: "calls",
+            header: "Calls",
+            numeric: true,
+            cell: ({ stats }) => formatCount(stats?.count ?? 0),
+          },
         ]}
       />
       <dl className="grid gap-x-4 gap-y-2 border-t p-4 sm:grid-cols-[auto_1fr] [&>dd]:text-muted [&>dt]:font-medium">
         <dt>Tokens</dt>
         <dd>
-          {basesOf(tool.basis).map((basis) => `For ${plural(tool.basis[basis], "call")}, ${BASIS_WORDS[basis].meaning}. `)}
-          {tool.tokens && restsOnBytes(tool) && `The p95 is likely between ${sizeOnlyRange(tool.tokens.p95).map(formatTokens).join(" and ")}. `}
-          {tool.unsized > 0 && `For ${plural(tool.unsized, "call")} the size is unknown, and counts in no percentile or cost. `}
-          {tool.uncertain > 0 && `For ${plural(tool.uncertain, "call")} the size is a lower bound, or may be that of a notice.`}
+          {basesOf(tool.basis).map(
+            (basis) => `For ${plural(tool.basis[basis], "call")}, ${BASIS_WORDS[basis].meaning}. `,
+          )}
+          {tool.tokens &&
+            restsOnBytes(tool) &&
+            `The p95 is likely between ${sizeOnlyRange(tool.tokens.p95).map(formatTokens).join(" and ")}. `}
+          {tool.unsized > 0 &&
+            `For ${plural(tool.unsized, "call")} the size is unknown, and counts in no percentile or cost. `}
+          {tool.uncertain > 0 &&
+            `For ${plural(tool.uncertain, "call")} the size is a lower bound, or may be that of a notice.`}
         </dd>
         {clients.map(({ id, label, reads, sizeRule, tokenLimit }) => (
           <Fragment key={id}>
             <dt>{label}</dt>
             <dd>
               Gives the model {READS[reads]}.{" "}
-              {sizeRule ? `An MCP result over ${formatCount(sizeRule.size)} ${sizeRule.unit}${tokenLimit ? " or its token limit" : ""} is ${sizeRule.outcome}.` : "No limit is known."} As of {PROFILES_DATE}.
+              {sizeRule
+                ? `An MCP result over ${formatCount(sizeRule.size)} ${sizeRule.unit}${tokenLimit ? " or its token limit" : ""} is ${sizeRule.outcome}.`
+                : "No limit is known."}{" "}
+              As of {PROFILES_DATE}.
             </dd>
           </Fragment>
         ))}

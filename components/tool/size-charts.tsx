@@ -21,12 +21,26 @@ const LINES = [
   { label: "p50", colour: SERIES[1], dashed: true },
 ];
 
-export function SizeCharts({ histogram, trend, versions }: Pick<ToolDetail, "histogram" | "trend" | "versions">) {
+export function SizeCharts({
+  histogram,
+  trend,
+  versions,
+}: Pick<ToolDetail, "histogram" | "trend" | "versions">) {
   const { timeZone } = useViewer();
   const measure = useSearchParams().get("unit") === "bytes" ? "res_bytes" : "tokens";
   const { unit } = SIZE_MEASURES[measure];
   return (
-    <Card title="Result sizes" actions={<Segmented label="Unit" options={UNITS} value={unit} onChange={(unit) => replaceUrlParams({ unit: unit === "bytes" ? unit : null })} />}>
+    <Card
+      title="Result sizes"
+      actions={
+        <Segmented
+          label="Unit"
+          options={UNITS}
+          value={unit}
+          onChange={(unit) => replaceUrlParams({ unit: unit === "bytes" ? unit : null })}
+        />
+      }
+    >
       {histogram[measure].length === 0 ? (
         <EmptyState title={`No call has a size in ${unit}`} />
       ) : (

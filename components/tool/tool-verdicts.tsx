@@ -1,6 +1,7 @@
 import { BASIS_WORDS, basesOf } from "@/components/basis";
+import { CostVerdict } from "@/components/cost-verdict";
 import { Verdict, Verdicts } from "@/components/ui/verdicts";
-import { formatBytes, formatCount, formatShare, formatTokens, formatUsd, plural, UNKNOWN } from "@/lib/format";
+import { formatBytes, formatCount, formatShare, formatTokens, plural, UNKNOWN } from "@/lib/format";
 import type { Tool } from "@/lib/query/answers";
 import { flagsOf, hasFewCalls, MIN_CALLS_FOR_P95, restsOnBytes } from "@/lib/report/flags";
 
@@ -12,11 +13,15 @@ export function ToolVerdicts({ tool }: { tool: Tool }) {
   return (
     <Verdicts>
       <Verdict label="p95 result size" value={formatBytes(res_bytes?.p95)}>
-        {res_bytes ? `Median ${formatBytes(res_bytes.p50)}, largest ${formatBytes(res_bytes.max)}.` : "No call has a size in bytes."}
+        {res_bytes
+          ? `Median ${formatBytes(res_bytes.p50)}, largest ${formatBytes(res_bytes.max)}.`
+          : "No call has a size in bytes."}
         {hasFewCalls(tool) && ` Rests on under ${MIN_CALLS_FOR_P95} calls.`}
       </Verdict>
       <Verdict label="p95 tokens" value={`${restsOnBytes(tool) ? "≈ " : ""}${formatTokens(tokens?.p95)}`}>
-        {tokens ? `Median ${formatTokens(tokens.p50)}, largest ${formatTokens(tokens.max)}. Basis: ${bases.join(", ")}.` : "No call has a size."}
+        {tokens
+          ? `Median ${formatTokens(tokens.p50)}, largest ${formatTokens(tokens.max)}. Basis: ${bases.join(", ")}.`
+          : "No call has a size."}
       </Verdict>
       {worst ? (
         <Verdict label="Outcome" tone="bad" value={`${formatShare(worst.share)} ${worst.label}`}>
@@ -27,10 +32,10 @@ export function ToolVerdicts({ tool }: { tool: Tool }) {
           {tokens && "Every sized result reaches the model whole."}
         </Verdict>
       )}
-      <Verdict label="Cost with caching" value={formatUsd(cost.cached_usd)}>
-        {cost.uncached_usd === null ? "Unknown" : `${formatUsd(cost.uncached_usd)} without`}, for {plural(tool.calls, "call")}
+      <CostVerdict label="Cost" cost={cost}>
+        {plural(tool.calls, "call")}
         {tool.errors > 0 && `, of which ${formatCount(tool.errors)} failed`}.
-      </Verdict>
+      </CostVerdict>
     </Verdicts>
   );
 }

@@ -19,7 +19,10 @@ export function Pager({ path, offset, limit, total }: PagerProps) {
   );
   return (
     <nav aria-label="More rows" className="flex items-center gap-2 border-t px-4 py-3">
-      <span className="mr-auto text-muted">{offset < total && `${formatCount(offset + 1)} to ${formatCount(Math.min(offset + limit, total))} of ${formatCount(total)}`}</span>
+      <span className="mr-auto text-muted">
+        {offset < total &&
+          `${formatCount(offset + 1)} to ${formatCount(Math.min(offset + limit, total))} of ${formatCount(total)}`}
+      </span>
       {offset > 0 && link("Previous", Math.max(0, Math.min(offset, total) - limit))}
       {offset + limit < total && link("Next", offset + limit)}
     </nav>

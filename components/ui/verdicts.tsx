@@ -17,22 +17,29 @@ interface VerdictProps {
   label: string;
   value: ReactNode;
   tone?: Tone;
+  /** The value is a sentence, which needs the whole width of a phone. */
+  sentence?: boolean;
   /** What the figure means, in a line. */
   children?: ReactNode;
 }
 
-export function Verdict({ label, value, tone = "neutral", children }: VerdictProps) {
+export function Verdict({ label, value, tone = "neutral", sentence, children }: VerdictProps) {
   const { text, icon } = TONES[tone];
   return (
-    <div className="wrap-anywhere min-w-0 grow basis-1/2 border-t border-l p-4 lg:basis-0">
+    <div
+      className={clsx(
+        "wrap-anywhere min-w-0 grow border-t border-l p-4 md:basis-0",
+        sentence ? "basis-full" : "basis-1/2",
+      )}
+    >
       <dt className="font-semibold text-[0.6875rem] text-muted uppercase tracking-wider">{label}</dt>
       <dd
         className={clsx(
-          "mt-1 flex items-center gap-1.5 font-semibold text-xl tracking-tight sm:text-2xl",
-          tone !== "neutral" && text,
+          "mt-1 flex items-center gap-1.5 font-semibold text-xl tracking-tight",
+          !sentence && "lg:text-2xl",
         )}
       >
-        {icon && <Icon name={icon} className="text-base" />}
+        {icon && <Icon name={icon} className={clsx("text-base", text)} />}
         {value}
       </dd>
       {children && <dd className="mt-1 text-muted">{children}</dd>}

@@ -2,7 +2,13 @@ import type { ToolDetail } from "@/lib/query/answers";
 import { scaleCost } from "./replay";
 
 /** A tool's mean cost for one call, one task that uses it, and 1,000 such tasks. Null if no call has a cost. */
-export function unitCosts({ tool, use }: { tool: Pick<ToolDetail["tool"], "mix" | "cost">; use: Pick<ToolDetail["use"], "tasks"> }) {
+export function unitCosts({
+  tool,
+  use,
+}: {
+  tool: Pick<ToolDetail["tool"], "mix" | "cost">;
+  use: Pick<ToolDetail["use"], "tasks">;
+}) {
   // A call with no size or no price would pull the mean towards zero.
   const calls = tool.mix.reduce((sum, { price, sized }) => sum + (price ? sized : 0), 0);
   if (calls === 0) return null;
@@ -10,6 +16,9 @@ export function unitCosts({ tool, use }: { tool: Pick<ToolDetail["tool"], "mix" 
   return {
     calls,
     perCall: over(calls),
-    tasks: use.tasks > 0 ? { callsEach: calls / use.tasks, perTask: over(use.tasks), perThousand: over(use.tasks / 1000) } : null,
+    tasks:
+      use.tasks > 0
+        ? { callsEach: calls / use.tasks, perTask: over(use.tasks), perThousand: over(use.tasks / 1000) }
+        : null,
   };
 }

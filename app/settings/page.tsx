@@ -1,0 +1,61 @@
+import { page } from "@/app/page-handler";
+import { NumberSetting } from "@/components/settings/number-setting";
+import { OwnPrices } from "@/components/settings/own-prices";
+import { Section } from "@/components/settings/section";
+import { Teams } from "@/components/settings/teams";
+import { PageHeader } from "@/components/ui/page-header";
+
+export const metadata = { title: "Settings" };
+
+export default page(async ({ service }) => {
+  const [settings, facets] = await Promise.all([service.settings(), service.facets()]);
+  return (
+    <div className="mx-auto flex w-full max-w-5xl flex-col gap-4">
+      <PageHeader title="Settings" description="These apply to everyone who uses this database." />
+      <Section
+        id="limit"
+        title="Claude Code's token limit"
+        description={
+          <>
+            Set it to your <code>MAX_MCP_OUTPUT_TOKENS</code>. A result over it is saved to a file, and billed
+            at the limit. The 10k and 25k flags stay as they are.
+          </>
+        }
+      >
+        <NumberSetting
+          name="token_limit"
+          label="Token limit"
+          value={settings.token_limit}
+          saved="Saved. Past figures are being rebuilt in the background."
+        />
+      </Section>
+      <Section
+        id="prices"
+        title="Own prices"
+        description="In US dollars per million tokens. They come before the bundled list, and apply to past calls too. A cache rate left empty is the input rate, and the 1 hour rate is the 5 minute one."
+      >
+        <OwnPrices prices={settings.prices} models={facets.models} />
+      </Section>
+      <Section
+        id="teams"
+        title="Teams"
+        description="Name the team that owns each server, to filter pages and reports by it."
+      >
+        <Teams teams={settings.teams} servers={facets.servers} />
+      </Section>
+      <Section
+        id="retention"
+        title="Retention"
+        description="Single calls older than this are dropped, and their daily summaries kept. Events that old are rejected."
+      >
+        <NumberSetting
+          name="retention_days"
+          label="Days to keep"
+          value={settings.retention_days}
+          whenEmpty="For ever"
+          saved="Saved."
+        />
+      </Section>
+    </div>
+  );
+});

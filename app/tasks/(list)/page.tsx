@@ -1,0 +1,50 @@
+import { Filters } from "@/app/filters";
+import { page } from "@/app/page-handler";
+import { CostVerdict } from "@/components/cost-verdict";
+import { NoCalls } from "@/components/no-calls";
+import { Live } from "@/components/shell/live";
+import { TaskTable } from "@/components/tasks/task-table";
+import { Card } from "@/components/ui/card";
+import { PageHeader } from "@/components/ui/page-header";
+import { Pager } from "@/components/ui/pager";
+import { Verdict, Verdicts } from "@/components/ui/verdicts";
+import { scaleCost } from "@/lib/cost/replay";
+import { formatCount } from "@/lib/format";
+import { parsePaging } from "@/lib/query/paging";
+
+export const metadata = { title: "Tasks" };
+
+export default page(async ({ service, query, params }) => {
+  const revision = await service.revision();
+  const { tasks, total, offset, limit, assumed, per_task } = await service.tasks(query, parsePaging(params));
+  return (
+    <>
+      <PageHeader
+        title="Tasks"
+        description="A task is one agent run or conversation. It costs the sum of its calls."
+        actions={<Live revision={revision} />}
+      />
+      <Filters />
+      {total === 0 ? (
+        <NoCalls stored={(await service.facets()).calls > 0} />
+      ) : (
+        <>
+          <Verdicts>
+            <CostVerdict label="Mean cost per task" cost={per_task.mean} />
+            <CostVerdict label="p95 cost per task" cost={per_task.p95} />
+            <CostVerdict label="Per 1,000 tasks" cost={scaleCost(per_task.mean, 1000)} />
+            <Verdict label="Tasks" value={formatCount(total)}>
+              {assumed > 0
+                ? `${formatCount(assumed)} assumed: with no id, one recording, process or call is taken as a task.`
+                : "Each is named by its source."}
+            </Verdict>
+          </Verdicts>
+          <Card flush title="Dearest tasks" description="Open one to see its calls.">
+            <TaskTable tasks={tasks} timeZone={query.timeZone} />
+            <Pager path="/tasks" offset={offset} limit={limit} total={total} />
+          </Card>
+        </>
+      )}
+    </>
+  );
+});

@@ -1,0 +1,83 @@
+import { notFound } from "next/navigation";
+import { Filters } from "@/app/filters";
+import { type PageProps, page } from "@/app/page-handler";
+import { CostVerdict } from "@/components/cost-verdict";
+import { fromSegment } from "@/components/links";
+import { NoCalls } from "@/components/no-calls";
+import { Live } from "@/components/shell/live";
+import { CallTable } from "@/components/tables/call-table";
+import { describeGaps } from "@/components/tasks/task-table";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
+import { PageHeader } from "@/components/ui/page-header";
+import { Verdict, Verdicts } from "@/components/ui/verdicts";
+import { formatCount, formatTime, formatTokens, formatUsd } from "@/lib/format";
+import type { TaskDetail } from "@/lib/query/answers";
+import { EVERYTHING } from "@/lib/query/query";
+
+export async function generateMetadata({ params }: PageProps) {
+  return { title: `Task ${fromSegment((await params).task ?? "")}` };
+}
+
+export default page(async ({ service, query, params: { task = "" } }) => {
+  const revision = await service.revision();
+  const detail = await service.taskDetail(query, task);
+  if (!detail && !(await service.taskDetail(EVERYTHING, task))) notFound();
+  return (
+    <>
+      <PageHeader
+        trail={
+          <Link href="/tasks" className="link">
+            Tasks
+          </Link>
+        }
+        title={task}
+        badges={detail?.assumed && <Badge>assumed</Badge>}
+        description={
+          detail &&
+          `${formatTime(detail.first_seen, query.timeZone)} to ${formatTime(detail.last_seen, query.timeZone)} (${query.timeZone}).${detail.assumed ? " No source named this task: it is one recording, process or call." : ""}`
+        }
+        actions={<Live revision={revision} />}
+      />
+      <Filters />
+      {detail ? (
+        <>
+          <TaskVerdicts task={detail} />
+          <Card
+            flush
+            title="Calls"
+            description={
+              detail.call_list.length < detail.calls &&
+              `The first ${formatCount(detail.call_list.length)} of ${formatCount(detail.calls)}.`
+            }
+          >
+            <CallTable label="Calls" calls={detail.call_list} linkTo="tool" />
+          </Card>
+        </>
+      ) : (
+        <NoCalls stored />
+      )}
+    </>
+  );
+});
+
+function TaskVerdicts({ task }: { task: TaskDetail }) {
+  const gaps = describeGaps(task);
+  return (
+    <Verdicts>
+      <CostVerdict label="Cost" cost={task.cost} />
+      {task.measured_usd !== null && (
+        <Verdict label="Measured cost" value={formatUsd(task.measured_usd)}>
+          What the requests in the transcript really paid for these results.
+        </Verdict>
+      )}
+      <Verdict label="Calls" value={formatCount(task.calls)}>
+        {gaps && `Left out of the cost: ${gaps}.`}
+      </Verdict>
+      <Verdict label="Tokens" value={formatTokens(task.tokens)}>
+        In all its results, before any limit.
+      </Verdict>
+    </Verdicts>
+  );
+}

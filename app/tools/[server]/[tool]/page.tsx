@@ -1,0 +1,84 @@
+import { notFound } from "next/navigation";
+import { Filters } from "@/app/filters";
+import { type PageProps, page } from "@/app/page-handler";
+import { Caveats } from "@/components/caveats";
+import { FlagBadge } from "@/components/flag-badge";
+import { fromSegment, withParams } from "@/components/links";
+import { NoCalls } from "@/components/no-calls";
+import { Live } from "@/components/shell/live";
+import { CallTable } from "@/components/tables/call-table";
+import { CostArithmetic } from "@/components/tool/cost-arithmetic";
+import { Measures } from "@/components/tool/measures";
+import { SizeCharts } from "@/components/tool/size-charts";
+import { ToolVerdicts } from "@/components/tool/tool-verdicts";
+import { buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
+import { PageHeader } from "@/components/ui/page-header";
+import { EVERYTHING } from "@/lib/query/query";
+import { flagsOf, restsOnBytes } from "@/lib/report/flags";
+
+export async function generateMetadata({ params }: PageProps) {
+  return { title: fromSegment((await params).tool ?? "") };
+}
+
+export default page(async ({ service, query, viewer }) => {
+  const { server, tool } = query;
+  const revision = await service.revision();
+  const detail = await service.toolDetail(query);
+  if (!detail && (await service.leaderboard({ ...EVERYTHING, server, tool })).tools.length === 0) notFound();
+  return (
+    <>
+      <PageHeader
+        trail={
+          <>
+            <Link href="/" className="link">
+              Tools
+            </Link>
+            {" / "}
+            <Link href={withParams("/", { server })} className="link">
+              {server}
+            </Link>
+          </>
+        }
+        title={tool}
+        badges={
+          detail &&
+          flagsOf(detail.tool).map((flag) => (
+            <FlagBadge key={flag.kind} flag={flag} onBytes={restsOnBytes(detail.tool)} />
+          ))
+        }
+        actions={
+          <>
+            <Live revision={revision} />
+            <Link href={withParams("/simulate", { server, tool })} className={buttonClass("primary")}>
+              Simulate a fix
+            </Link>
+          </>
+        }
+      />
+      <Filters hide={["server", "tool", "team", "built_in"]} />
+      {detail ? (
+        <>
+          <ToolVerdicts tool={detail.tool} />
+          <Caveats
+            tools={[detail.tool]}
+            totals={detail.tool}
+            model={query.model}
+            canSetPrices={viewer.isAdmin}
+          />
+          <SizeCharts histogram={detail.histogram} trend={detail.trend} versions={detail.versions} />
+          <div className="grid gap-4 lg:grid-cols-2">
+            <CostArithmetic detail={detail} scenario={query} />
+            <Measures tool={detail.tool} />
+          </div>
+          <Card flush title="Largest calls">
+            <CallTable label="Largest calls" calls={detail.largest} linkTo="task" />
+          </Card>
+        </>
+      ) : (
+        <NoCalls stored />
+      )}
+    </>
+  );
+});

@@ -1,0 +1,55 @@
+"use client";
+
+import type { FormEvent } from "react";
+import { Button } from "@/components/ui/button";
+import { Field, Input } from "@/components/ui/fields";
+import { Notice } from "@/components/ui/notice";
+import { EmptyState } from "@/components/ui/states";
+import type { Settings } from "@/lib/settings/settings";
+import { useChange } from "./use-change";
+
+export function Teams({ teams, servers }: { teams: Settings["teams"]; servers: string[] }) {
+  const { send, pending, answer, problem } = useChange();
+  const owners = new Map(Object.entries(teams));
+  const listed = [...new Set([...servers, ...owners.keys()])];
+
+  function save(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const typed = new FormData(event.currentTarget)
+      .getAll("team")
+      .map((team, index) => [listed[index], String(team).trim()]);
+    send("PATCH", "settings", { teams: Object.fromEntries(typed.filter(([, team]) => team)) });
+  }
+
+  if (listed.length === 0)
+    return <EmptyState title="No servers yet">They appear here with their first call.</EmptyState>;
+  return (
+    <form onSubmit={save} className="space-y-3">
+      <div className="-m-1 grid max-h-96 grid-cols-2 gap-x-2 gap-y-3 overflow-y-auto p-1 pb-3 wrap-anywhere sm:grid-cols-3">
+        {listed.map((server) => (
+          <Field key={server} label={server} className="justify-end">
+            <Input
+              name="team"
+              list="known-teams"
+              autoComplete="off"
+              placeholder="No team"
+              defaultValue={owners.get(server)}
+            />
+          </Field>
+        ))}
+      </div>
+      <datalist id="known-teams">
+        {[...new Set(owners.values())].map((team) => (
+          <option key={team} value={team} />
+        ))}
+      </datalist>
+      <Button type="submit" pending={pending}>
+        Save teams
+      </Button>
+      {problem}
+      {answer !== undefined && (
+        <Notice tone="good">Saved. Pages and reports can now be filtered by team.</Notice>
+      )}
+    </form>
+  );
+}
