@@ -1,1 +1,12 @@
-export {};
+import type { Context } from "@/lib/store/store";
+import { importDocuments } from "./documents";
+import type { ImportEntry } from "./import";
+import { withSilenceNoted } from "./ledger";
+
+/** Every import, newest first. */
+export async function imports({ store, now }: Context): Promise<ImportEntry[]> {
+  const entries = await store.read((tx) => importDocuments.list(tx));
+  return Array.from(entries.values(), (entry) => withSilenceNoted(entry, now())).sort(
+    (a, b) => b.importId - a.importId,
+  );
+}

@@ -1,0 +1,55 @@
+import pc from "picocolors";
+import type { Observer } from "@/ingest/pipeline/import-run";
+import { formatBytes, formatShare, plural } from "@/lib/format";
+import { describeProblemAt } from "@/lib/imports/describe";
+import type { ImportProgress } from "@/lib/imports/import";
+
+const SHOWN_WARNINGS = 50;
+
+/** Progress and problems on standard error: one line that is redrawn on a terminal, a line now and then in a log. */
+export function createDisplay(): Required<Observer> & { clear(): void } {
+  const terminal = process.stderr.isTTY;
+  const colors = pc.createColors(terminal && pc.isColorSupported);
+  const everyMs = terminal ? 100 : 2000;
+  let drawnMs = Date.now();
+  let drawn = "";
+  let warnings = 0;
+  let warningsSinceMs = Date.now();
+
+  function clear(): void {
+    if (terminal && drawn) process.stderr.write("\r\x1b[K");
+    drawn = "";
+  }
+
+  function say(label: string, text: string): void {
+    clear();
+    // File and column names are users' text, and must not steer the terminal.
+    console.error(`${label} ${text.replace(/\p{Cc}/gu, " ")}`);
+  }
+
+  return {
+    clear,
+    progress(progress) {
+      if (Date.now() - drawnMs < everyMs) return;
+      const text = describeProgress(progress);
+      if (text === drawn) return;
+      [drawn, drawnMs] = [text, Date.now()];
+      process.stderr.write(terminal ? `\r\x1b[K${text}` : `${text}\n`);
+    },
+    warning(problem) {
+      // The allowance is renewed, so that a followed file never falls silent for good.
+      if (Date.now() - warningsSinceMs > 60_000) [warnings, warningsSinceMs] = [0, Date.now()];
+      if (++warnings <= SHOWN_WARNINGS) say(colors.yellow("warning:"), describeProblemAt(problem));
+      else if (warnings === SHOWN_WARNINGS + 1)
+        say(colors.yellow("warning:"), "Further bad lines are only counted.");
+    },
+    failure: (problem) => say(colors.red("error:"), describeProblemAt(problem)),
+  };
+}
+
+function describeProgress({ readBytes, totalBytes, calls }: ImportProgress): string {
+  const read = totalBytes
+    ? `${formatShare(Math.min(readBytes / totalBytes, 1))} of ${formatBytes(totalBytes)}`
+    : formatBytes(readBytes);
+  return `Read ${read}, ${plural(calls, "new call")}`;
+}

@@ -1,0 +1,40 @@
+import type { Receipt, Sink } from "@/lib/event/sink";
+import { createLedger } from "@/lib/imports/ledger";
+import { readSettings } from "@/lib/settings/settings";
+import { createSink } from "@/lib/store/sink";
+import type { Context } from "@/lib/store/store";
+import type { Endpoint } from "@/sdk/endpoint";
+import { postBatch } from "@/sdk/post-batch";
+import type { Destination } from "./import-run";
+
+/** Well under the body limit of Toolweight, and under the 1 MB that nginx lets through by default. */
+const POST_CHARS = 900_000;
+
+/** `name` is what the list of imports calls this one. */
+export async function databaseDestination(context: Context, name: string): Promise<Destination> {
+  const { prices } = await context.store.read(readSettings);
+  return {
+    sink: createSink(context),
+    prices,
+    bounds: () => ({ nowMs: context.now() }),
+    ledger: createLedger(context, name),
+  };
+}
+
+export function remoteDestination(endpoint: Endpoint): Destination {
+  const url = new URL(endpoint.url);
+  url.searchParams.set("from", "file");
+  const sink: Sink = async ({ records }) => {
+    const total: Receipt = { accepted: 0, duplicates: 0, rejected: [] };
+    const texts = records.map((record) => JSON.stringify(record));
+    for (let start = 0, end = 0; start < texts.length; start = end) {
+      for (let chars = 0; end < texts.length && chars < POST_CHARS; end++) chars += texts[end]?.length ?? 0;
+      const receipt = await postBatch({ ...endpoint, url }, texts.slice(start, end));
+      total.accepted += receipt.accepted;
+      total.duplicates += receipt.duplicates;
+      for (const { index, reason } of receipt.rejected) total.rejected.push({ index: start + index, reason });
+    }
+    return total;
+  };
+  return { sink, prices: {}, bounds: () => ({ nowMs: Date.now() }) };
+}

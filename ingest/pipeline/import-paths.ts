@@ -1,0 +1,64 @@
+import { resolve } from "node:path";
+import { fileChunks } from "@/ingest/files/chunks";
+import { type ListedFile, listFiles, STANDARD_INPUT } from "@/ingest/files/list-files";
+import type { ReadOptions } from "@/lib/imports/import";
+import type { Ledger } from "@/lib/imports/ledger";
+import { version } from "@/package.json";
+import type { ImportRun, Origin } from "./import-run";
+import type { Job, Piece } from "./piece";
+import { readInput } from "./read-input";
+
+export type PlannedFile = ListedFile & Origin;
+
+/** Reads one file at a time. */
+export type FileReader = (job: Job) => AsyncIterable<Piece>;
+
+export const readHere: FileReader = (job) =>
+  readInput(job, job.path === STANDARD_INPUT ? process.stdin : fileChunks(job.path));
+
+/** The files that need reading, each with the place at which to resume. The others are only counted. */
+export async function planFiles(
+  paths: string[],
+  options: ReadOptions,
+  run: ImportRun,
+  ledger?: Ledger,
+): Promise<PlannedFile[]> {
+  const { files, unrelated } = listFiles(paths);
+  const marks = await ledger?.marks(files.map(({ path }) => resolve(path)));
+  run.progress.unrelated += unrelated;
+  return files.flatMap((file, index): PlannedFile[] => {
+    if (!file.stats) return [file];
+    const stamp = stampOf(file, options);
+    const reached = marks?.[index]?.stamp === stamp ? marks[index].reached : 0;
+    if (reached === "end") run.progress.unchanged++;
+    else if (reached === "unrelated" && !file.named) run.progress.unrelated++;
+    else
+      return [
+        { ...file, mark: { key: resolve(file.path), stamp }, resumed: reached === "unrelated" ? 0 : reached },
+      ];
+    return [];
+  });
+}
+
+/** Other options, or another release, may make something else of the same bytes. */
+export function stampOf({ stats }: ListedFile, options: ReadOptions): string {
+  return JSON.stringify([stats?.size, stats?.mtimeMs, stats?.ctimeMs, stats?.ino, version, options]);
+}
+
+/** Each reader takes the next file when it has finished its last. */
+export async function importFiles(
+  files: PlannedFile[],
+  run: ImportRun,
+  readers: FileReader[],
+): Promise<void> {
+  const sized = files.every(({ stats }) => stats);
+  run.progress.totalBytes = sized ? files.reduce((sum, { stats }) => sum + (stats?.size ?? 0), 0) : null;
+  const queue = files.values();
+  await Promise.all(
+    readers.map(async (read) => {
+      for (const file of queue) {
+        await run.consume(file, (file.stats ? read : readHere)(run.jobFor(file)));
+      }
+    }),
+  );
+}

@@ -1,0 +1,178 @@
+import type { OwnPrices } from "@/lib/cost/prices";
+import { type IngestRecord, isCallEvent } from "@/lib/event/event";
+import type { TimeBounds } from "@/lib/event/parse-record";
+import type { Sink } from "@/lib/event/sink";
+import {
+  type FileMark,
+  type FileProblem,
+  type ImportEntry,
+  type ImportProgress,
+  type ImportResult,
+  NO_COUNTS,
+  type ReadOptions,
+} from "@/lib/imports/import";
+import { HEARTBEAT_MS, type Ledger } from "@/lib/imports/ledger";
+import { type Job, MAX_WARNINGS, type Piece } from "./piece";
+
+/** Where an import goes. Without a ledger it is not listed, and no file is skipped or resumed. */
+export interface Destination {
+  sink: Sink;
+  prices: OwnPrices;
+  bounds(): TimeBounds;
+  ledger?: Ledger;
+}
+
+export interface Observer {
+  progress?(progress: ImportProgress): void;
+  warning?(problem: FileProblem): void;
+  failure?(problem: FileProblem): void;
+}
+
+/** An input, and for a file the key and stamp of its mark. */
+export interface Origin {
+  path: string;
+  named: boolean;
+  mark?: { key: string; stamp: string };
+  /** The number of leading records that an interrupted import has stored. */
+  resumed?: number;
+}
+
+const BATCH_RECORDS = 10_000;
+const SAVE_EVERY_MS = 1000;
+
+export type ImportRun = ReturnType<typeof startImport>;
+
+/** Gathers the pieces of any number of inputs into batches, stores one batch at a time, and keeps the tally. */
+export function startImport(destination: Destination, options: ReadOptions, observer: Observer = {}) {
+  const { sink, prices, ledger } = destination;
+  const progress: ImportProgress = { ...NO_COUNTS, readBytes: 0, totalBytes: null, formats: [] };
+  const warnings: FileProblem[] = [];
+  const failures: FileProblem[] = [];
+  let pending: [Origin, Piece][] = [];
+  let pendingRecords = 0;
+  let marks = new Map<string, FileMark>();
+  let storing: Promise<void> = Promise.resolve();
+  let flushedMs = Date.now();
+  let savedMs = Date.now();
+  let firstUnusable: FileProblem | undefined;
+
+  function warn(problem: FileProblem): void {
+    if (warnings.length < MAX_WARNINGS) warnings.push(problem);
+    observer.warning?.(problem);
+  }
+
+  function fail(problem: FileProblem): void {
+    failures.push(problem);
+    observer.failure?.(problem);
+  }
+
+  async function store(pieces: [Origin, Piece][]): Promise<void> {
+    const records = pieces.flatMap(([, piece]) => piece.records);
+    if (records.length === 0) return;
+    const receipt = await sink({ records, importId: await ledger?.importId({ ...progress }) });
+    const places = receipt.rejected.length > 0 ? pieces.flatMap(placesOf) : [];
+    for (const { index, reason } of receipt.rejected) warn({ path: "", ...places[index], reason });
+    const refused = new Set(receipt.rejected.map(({ index }) => index));
+    const isOtherRecord = (record: IngestRecord, index: number) =>
+      !isCallEvent(record) && !refused.has(index);
+    progress.calls += receipt.accepted - records.filter(isOtherRecord).length;
+    progress.duplicates += receipt.duplicates;
+    progress.rejected += receipt.rejected.length;
+  }
+
+  async function save(state: ImportEntry["state"], reached: Map<string, FileMark>): Promise<void> {
+    savedMs = Date.now();
+    await ledger?.save({ ...progress }, reached, state);
+  }
+
+  /** Resolves when the batch before this one is stored, so that reading stays at most one batch ahead. */
+  function flush(state?: ImportEntry["state"]): Promise<void> {
+    const pieces = pending;
+    const previous = storing;
+    [pending, pendingRecords, flushedMs] = [[], 0, Date.now()];
+    // A mark is written after the records that it vouches for.
+    const reached = state || Date.now() - savedMs >= SAVE_EVERY_MS ? marks : undefined;
+    if (reached) marks = new Map();
+    storing = previous.then(async () => {
+      await store(pieces);
+      if (reached) await save(state ?? "running", reached);
+      observer.progress?.(progress);
+    });
+    storing.catch(() => {});
+    return previous;
+  }
+
+  /** Says how much of the file the next import can leave out. */
+  function settle({ path, named }: Origin, piece: Piece, usable: boolean): FileMark["reached"] | undefined {
+    const { outcome, failure = { path, reason: "is empty." } } = piece;
+    if (outcome === "paused") return undefined;
+    if (outcome === "read" && usable) {
+      progress.files++;
+      return "end";
+    }
+    if (outcome === "read") (named ? fail : warn)({ path, reason: "has no usable line." });
+    else if (outcome === "failed" || (outcome === "unrecognised" && named)) fail(failure);
+    else {
+      if (named) warn(failure);
+      if (!firstUnusable?.question) firstUnusable = failure;
+      progress.unrelated++;
+      return "unrelated";
+    }
+    return undefined;
+  }
+
+  const heartbeat = setInterval(
+    () => Date.now() - savedMs >= HEARTBEAT_MS / 2 && flush().catch(() => {}),
+    HEARTBEAT_MS / 2,
+  ).unref();
+
+  return {
+    progress,
+    jobFor: ({ path, named, resumed: skip = 0 }: Origin): Job => ({
+      path,
+      named,
+      options,
+      prices,
+      bounds: destination.bounds(),
+      skip,
+    }),
+
+    async consume(origin: Origin, pieces: AsyncIterable<Piece>): Promise<void> {
+      let [kept, rejected] = [0, 0];
+      for await (const piece of pieces) {
+        kept += piece.records.length;
+        rejected += piece.rejected;
+        progress.readBytes += piece.bytes;
+        progress.rejected += piece.rejected;
+        progress.ignored += piece.ignored;
+        if (piece.format && !progress.formats.includes(piece.format)) progress.formats.push(piece.format);
+        piece.warnings.forEach(warn);
+        if (piece.records.length > 0) pending.push([origin, piece]);
+        pendingRecords += piece.records.length;
+        const reached = piece.outcome
+          ? settle(origin, piece, kept + (origin.resumed ?? 0) > 0 || rejected === 0)
+          : piece.reached;
+        if (origin.mark) marks.set(origin.mark.key, { stamp: origin.mark.stamp, reached: reached ?? 0 });
+        observer.progress?.(progress);
+        const waiting = piece.idle || piece.outcome === "paused";
+        if (waiting && pendingRecords > 0) await flush("running").then(() => storing);
+        else if (pendingRecords >= BATCH_RECORDS || Date.now() - flushedMs >= SAVE_EVERY_MS) await flush();
+      }
+    },
+
+    /** Stores what is left. Call it however the reading ended. */
+    async finish(state: "done" | "interrupted"): Promise<ImportResult> {
+      clearInterval(heartbeat);
+      await flush(state);
+      await storing;
+      if (state === "done" && progress.files + progress.unchanged + failures.length === 0) {
+        fail(firstUnusable ?? { path: "", reason: "No logs, recordings or transcripts were found." });
+      }
+      return { ...progress, warnings, failures };
+    },
+  };
+}
+
+function placesOf([{ path }, { lines }]: [Origin, Piece]): { path: string; line: number }[] {
+  return lines.map((line) => ({ path, line }));
+}

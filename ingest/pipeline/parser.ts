@@ -1,0 +1,71 @@
+import { isCallEvent } from "@/lib/event/event";
+import { parseRecord } from "@/lib/event/parse-record";
+import { createMeasurer } from "@/lib/outline/measurer";
+import type { Format } from "./format";
+import { type Job, MAX_WARNINGS, type Piece } from "./piece";
+
+export type Parser = ReturnType<typeof openParser>;
+
+const measurers = new WeakMap<object, ReturnType<typeof createMeasurer>>();
+
+/** Runs one input's bytes through its format, validation and measuring, into the current piece. */
+export function openParser(format: Format, job: Job, state: { piece: Piece }) {
+  // The jobs of one import share their options, and thereby one sample of outlines.
+  const measure = measurers.get(job.options) ?? createMeasurer();
+  measurers.set(job.options, measure);
+  let reached = 0;
+
+  function warn(reason: string, line?: number): void {
+    if (state.piece.warnings.length < MAX_WARNINGS)
+      state.piece.warnings.push({ path: job.path, line, reason });
+  }
+
+  function reject(line: number, reason: string): void {
+    state.piece.rejected++;
+    warn(reason, line);
+  }
+
+  const reader = format.open({
+    path: job.path,
+    server: job.options.serverName,
+    prices: job.prices,
+    options: job.options,
+    warn,
+    reject,
+    ignore: () => state.piece.ignored++,
+    emit(input, line) {
+      if (++reached <= job.skip) return;
+      const record = parseRecord(input, job.bounds);
+      if (typeof record === "string") return reject(line, record);
+      if (isCallEvent(record)) record.source ??= format.name;
+      state.piece.records.push(isCallEvent(record) ? measure(record) : record);
+      state.piece.lines.push(line);
+    },
+  });
+
+  const splitter = format.split({
+    reject,
+    line(bytes, line) {
+      try {
+        reader.line(bytes, line);
+      } catch (error) {
+        if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
+        reject(line, `does not have the shape that the ${format.name} format gives its lines`);
+      }
+    },
+  });
+
+  return {
+    rereads: format.rereads,
+    reached: () => reached,
+    push: splitter.push,
+    rotate: splitter.end,
+    idle: () => reader.end(),
+    finish(): void {
+      splitter.end();
+      reader.end();
+      reader.finish?.();
+    },
+    close: () => reader.close?.(),
+  };
+}

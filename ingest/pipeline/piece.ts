@@ -1,0 +1,41 @@
+import type { OwnPrices } from "@/lib/cost/prices";
+import type { IngestRecord } from "@/lib/event/event";
+import type { TimeBounds } from "@/lib/event/parse-record";
+import type { FileProblem, ReadOptions } from "@/lib/imports/import";
+
+/** What it takes to read one input. Jobs and pieces are plain data, so that another thread can do the reading. */
+export interface Job {
+  path: string;
+  named: boolean;
+  options: ReadOptions;
+  prices: OwnPrices;
+  bounds: TimeBounds;
+  /** The number of leading records that an interrupted import has stored. */
+  skip: number;
+  /** A followed file that will be read again from its start when it changes. */
+  rereadable?: boolean;
+}
+
+/** What came of a stretch of an input. */
+export interface Piece {
+  /** Valid and measured. */
+  records: IngestRecord[];
+  lines: number[];
+  /** The number of records that the input has given so far. */
+  reached: number;
+  bytes: number;
+  rejected: number;
+  ignored: number;
+  warnings: FileProblem[];
+  format?: string;
+  idle?: boolean;
+  /** Only the last piece has one. */
+  outcome?: "read" | "paused" | "empty" | "unrecognised" | "failed";
+  failure?: FileProblem;
+}
+
+export const MAX_WARNINGS = 100;
+
+export function emptyPiece(): Piece {
+  return { records: [], lines: [], reached: 0, bytes: 0, rejected: 0, ignored: 0, warnings: [] };
+}

@@ -1,0 +1,94 @@
+import { CHUNK_BYTES, type Chunk, gunzipped } from "@/ingest/files/chunks";
+import { describeReadError } from "@/ingest/files/list-files";
+import { TOO_LONG } from "@/ingest/files/splitter";
+import { isUserError, UserError } from "@/lib/errors";
+import type { FileProblem } from "@/lib/imports/import";
+import { LIMITS } from "@/lib/limits";
+import { type Format, QuestionError } from "./format";
+import { openParser, type Parser } from "./parser";
+import { emptyPiece, type Job, type Piece } from "./piece";
+import { recognise } from "./recognise";
+
+const FIRST_LOOK_BYTES = 64 * 1024;
+
+/** Turns an input's bytes into pieces, one for each chunk. A fault of the input ends up in the last piece. */
+export async function* readInput(job: Job, chunks: AsyncIterable<Chunk>): AsyncGenerator<Piece> {
+  const state = { piece: emptyPiece() };
+  const take = (extra?: Partial<Piece>): Piece => {
+    const taken = { ...state.piece, ...extra, reached: parser?.reached() ?? 0 };
+    state.piece = emptyPiece();
+    return taken;
+  };
+  async function* counted() {
+    for await (const chunk of chunks) {
+      if (typeof chunk !== "string") state.piece.bytes += chunk.length;
+      yield chunk;
+    }
+  }
+
+  let parser: Parser | undefined;
+  let head: Buffer[] = [];
+  let headBytes = 0;
+  let nextLookBytes = FIRST_LOOK_BYTES;
+  let lastComplaint = "";
+
+  /** A log may open with other lines than its records, so a refusal only stands once enough has been seen. */
+  function look(reason: "grown" | "idle" | "ended"): void {
+    const bytes = head.length === 1 ? (head[0] as Buffer) : Buffer.concat(head);
+    let format: Format | undefined;
+    try {
+      format = recognise({ bytes, whole: reason === "ended", strict: !job.named }, job.options);
+    } catch (error) {
+      if (!isUserError(error) || reason === "ended" || headBytes >= CHUNK_BYTES) throw error;
+      if (reason === "idle" && !job.named) throw error;
+      if (reason === "idle" && error.message !== lastComplaint) {
+        lastComplaint = error.message;
+        state.piece.warnings.push({ path: job.path, reason: `${error.message} Waiting for more lines.` });
+      }
+    }
+    nextLookBytes = Math.min(headBytes * 4, LIMITS.bodyBytes + 1);
+    if (format) {
+      parser = openParser(format, job, state);
+      state.piece.format = format.name;
+      parser.push(bytes);
+      head = [];
+    } else if (headBytes > LIMITS.bodyBytes) throw new UserError(`starts with a record that ${TOO_LONG}.`);
+  }
+
+  try {
+    for await (const chunk of gunzipped(counted())) {
+      if (chunk === "idle") {
+        if (!parser && headBytes > 0) look("idle");
+        parser?.idle();
+        if (parser?.rereads && job.rereadable) return yield take({ outcome: "paused" });
+        yield take({ idle: true });
+      } else if (chunk === "rotated") {
+        if (parser) parser.rotate();
+        else head.push(Buffer.from("\n"));
+      } else if (parser) {
+        parser.push(chunk);
+        yield take();
+      } else {
+        head.push(chunk);
+        headBytes += chunk.length;
+        if (headBytes >= nextLookBytes) look("grown");
+        if (parser) yield take();
+        else head[head.length - 1] = Buffer.from(chunk);
+      }
+    }
+    if (!parser) look("ended");
+    parser?.finish();
+    yield take({ outcome: parser ? "read" : "empty" });
+  } catch (error) {
+    const reason = isUserError(error) ? error.message : describeReadError(error);
+    if (reason === undefined) throw error;
+    const failure: FileProblem = { path: job.path, reason };
+    if (error instanceof QuestionError)
+      Object.assign(failure, { line: error.line, question: error.question });
+    // Some sources give all their calls at the end, and those before a damaged spot are good.
+    if (!isUserError(error)) parser?.idle();
+    yield take({ outcome: parser || !isUserError(error) ? "failed" : "unrecognised", failure });
+  } finally {
+    parser?.close();
+  }
+}

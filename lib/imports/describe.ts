@@ -1,0 +1,23 @@
+import { formatCount, plural } from "@/lib/format";
+import type { FileProblem, ImportCounts } from "./import";
+
+export function describeProblemAt({ path, line, reason }: FileProblem): string {
+  return path ? `${path}${line ? `, line ${line}` : ""}: ${reason}` : reason;
+}
+
+/** What an import left out, one phrase for each kind. */
+export function describeOmissions(counts: ImportCounts): string[] {
+  return [
+    counts.duplicates > 0 && `${plural(counts.duplicates, "duplicate")} left out`,
+    counts.rejected > 0 && `${plural(counts.rejected, "line")} rejected`,
+    counts.ignored > 0 &&
+      `${formatCount(counts.ignored)} other log ${counts.ignored === 1 ? "row" : "rows"} ignored`,
+    counts.unchanged > 0 && `${plural(counts.unchanged, "unchanged file")} skipped`,
+    counts.unrelated > 0 && `${plural(counts.unrelated, "unrelated file")} skipped`,
+  ].filter((phrase) => phrase !== false);
+}
+
+export function describeCounts(counts: ImportCounts): string {
+  const imported = `Imported ${plural(counts.calls, "call")} from ${plural(counts.files, "file")}`;
+  return `${[imported, ...describeOmissions(counts)].join("; ")}.`;
+}
