@@ -1,5 +1,52 @@
-/** The model requests of a transcript. */
+/** The model requests of a transcript, or a run of them. */
 export interface TimelineRecord {
   type: "timeline";
   task: string;
+  /** Decides, as in a `Sighting`, which task made a request that several repeat. */
+  session_end?: number;
+  requests: ModelRequest[];
+}
+
+/** The most requests in one record. */
+export const TIMELINE_REQUESTS = 2000;
+
+export interface ModelRequest {
+  /** The same in every file that repeats the request. */
+  id: string;
+  /** The request whose context this one extends. Absent at the start and after a compaction. */
+  parent?: string;
+  compacted?: boolean;
+  /** The subagent that made it. */
+  agent?: string;
+  ts: number;
+  model: string;
+  /** Made in fast mode, which has prices of its own. */
+  fast?: boolean;
+  /** Absent if it was redacted. */
+  usage?: Usage;
+  /** `usage.output` was logged before the response had ended, so it is a lower bound. */
+  output_partial?: boolean;
+  /** The tool results that it carries beyond those of its parent, in order. */
+  results: CarriedResult[];
+}
+
+/** Tokens by the rate that they were billed at. */
+export interface Usage {
+  input: number;
+  read: number;
+  write5m: number;
+  write1h: number;
+  output: number;
+}
+
+export interface CarriedResult {
+  server: string;
+  tool: string;
+  /** What reached the model, in the tokenizer of the request that lists it. Absent if unknown. */
+  tokens?: number;
+}
+
+/** The whole input of a request. */
+export function contextTokens({ input, read, write5m, write1h }: Usage): number {
+  return input + read + write5m + write1h;
 }

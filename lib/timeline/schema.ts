@@ -1,4 +1,28 @@
 import { z } from "zod";
-import { nameField } from "@/lib/event/fields";
+import { nameField, sizeField } from "@/lib/event/fields";
+import { LIMITS } from "@/lib/limits";
+import { TIMELINE_REQUESTS } from "./record";
 
-export const timelineSchema = z.object({ type: z.literal("timeline"), task: nameField });
+const LATEST_MS = Date.UTC(9999, 0);
+
+const requestSchema = z.object({
+  id: nameField,
+  parent: nameField.optional(),
+  compacted: z.boolean().optional(),
+  agent: nameField.optional(),
+  ts: z.number().min(LIMITS.earliestMs).max(LATEST_MS),
+  model: nameField,
+  fast: z.boolean().optional(),
+  usage: z
+    .object({ input: sizeField, read: sizeField, write5m: sizeField, write1h: sizeField, output: sizeField })
+    .optional(),
+  output_partial: z.boolean().optional(),
+  results: z.array(z.object({ server: nameField, tool: nameField, tokens: sizeField.optional() })),
+});
+
+export const timelineSchema = z.object({
+  type: z.literal("timeline"),
+  task: nameField,
+  session_end: z.number().min(0).optional(),
+  requests: z.array(requestSchema).min(1).max(TIMELINE_REQUESTS),
+});

@@ -1,0 +1,39 @@
+import { familyOf } from "@/lib/measure/families";
+import { contextTokens } from "@/lib/timeline/record";
+import type { Result, Turn } from "./turn";
+
+/** Tokens that the provider wraps around one result. */
+const FRAMES: [model: RegExp, tokens: number][] = [
+  [/haiku-4-5/, 19],
+  [/(opus|sonnet)-4-6|opus-4-7/, 12],
+  [/opus-4-8|(opus|sonnet|fable)-5(?!-\d\b)/, 5],
+  [/gpt-5\.6/, 10],
+  [/gpt-5/, 11],
+];
+
+/** Every known frame lies within 7 tokens of this, which is noise in a result of some size. */
+const OTHER_FRAME = { tokens: 12, fromResultTokens: 200 };
+
+const MOST_BYTES_PER_TOKEN = 8;
+const SLACK_TOKENS = 4;
+
+/**
+ * The tokens that the provider billed for the one result between a turn's request and the one before it.
+ * Undefined unless that result is all that came between them, and the figure is possible for its length.
+ */
+export function billedSize({ previous, request }: Turn): { result: Result; tokens: number } | undefined {
+  const [result] = previous?.results ?? [];
+  if (!previous || !result || previous.results.length > 1 || previous.calls > 1 || previous.disturbed) return;
+  const [before, retry] = previous.request?.attempts ?? [];
+  const [after] = request?.attempts ?? [];
+  if (!before?.usage || !after?.usage || retry || before.output_partial || before.model !== after.model)
+    return;
+
+  const frame = FRAMES.find(([model]) => model.test(after.model))?.[1];
+  const growth = contextTokens(after.usage) - contextTokens(before.usage) - before.usage.output;
+  const tokens = growth - (frame ?? OTHER_FRAME.tokens);
+  if (frame === undefined && (tokens < OTHER_FRAME.fromResultTokens || familyOf(after.model).nearest)) return;
+  const least = Math.max(1, result.shownBytes / MOST_BYTES_PER_TOKEN);
+  const possible = tokens >= least && (result.showsMore || tokens <= result.shownBytes + SLACK_TOKENS);
+  return possible ? { result, tokens } : undefined;
+}

@@ -1,0 +1,63 @@
+import { idOf, nameOf, objectOf, type Row } from "./fields";
+import { newTurn, type Result, type Turn } from "./turn";
+
+/** Where a record stands: its session, its subagent, and the turn that it follows. */
+export interface Place {
+  task: string;
+  agent?: string;
+  turn: Turn;
+}
+
+/** Subagents of old versions, whose records name no agent. */
+const INLINE = "inline:";
+
+/** Follows `parentUuid`, which tells interleaved subagents apart and shows where a conversation was rewound. */
+export function createChain(assumedTask: string) {
+  const turnAt = new Map<string, Turn>();
+  const resultsAt = new Map<string, Result[]>();
+  /** The latest turn of each session's agents, for records whose parent is not in the file. */
+  const latest = new Map<string, Map<string | undefined, Turn>>();
+  let session = assumedTask;
+
+  const laneOf = (agent?: string) => (agent?.startsWith(INLINE) ? INLINE : agent);
+
+  return {
+    placeOf(record: Row, nestedAgent?: string): Place {
+      session = idOf(record.sessionId) ?? session;
+      const task = idOf(objectOf(record.forkedFrom).sessionId) ?? session;
+      const lane =
+        nestedAgent ?? (record.isSidechain === true ? (nameOf(record.agentId) ?? INLINE) : undefined);
+      const parent = turnAt.get(record.parentUuid as string);
+      const opens = lane === INLINE && (parent ? parent.agent === undefined : record.parentUuid === null);
+      const turn =
+        (parent && laneOf(parent.agent) === lane
+          ? parent
+          : opens
+            ? undefined
+            : latest.get(session)?.get(lane)) ??
+        newTurn(task, { agent: lane === INLINE ? INLINE + (nameOf(record.uuid) ?? "").slice(0, 36) : lane });
+      return { task, agent: turn.agent, turn };
+    },
+
+    /** Notes that whatever follows the record follows `turn`. */
+    advance(record: Row, turn: Turn, results: Result[] = []): void {
+      const uuid = idOf(record.uuid);
+      if (uuid) turnAt.set(uuid, turn);
+      if (uuid && results.length > 0) resultsAt.set(uuid, results);
+      const lanes = latest.get(session) ?? new Map<string | undefined, Turn>();
+      latest.set(session, lanes);
+      // A hook's progress can hang from an old record without the conversation going back there.
+      if (record.type !== "progress" || !lanes.has(laneOf(turn.agent))) lanes.set(laneOf(turn.agent), turn);
+    },
+
+    /** The context after a `compact_boundary`, which holds only the results that it names. */
+    compact(record: Row, { task, agent }: Place): Turn {
+      const { uuids } = objectOf(objectOf(record.compactMetadata).preservedMessages);
+      const preserved = [...new Set(Array.isArray(uuids) ? uuids : [])];
+      const results = preserved.flatMap((uuid) => resultsAt.get(uuid) ?? []);
+      const turn = newTurn(task, { agent, compacted: true, results });
+      for (const uuid of preserved) turnAt.set(uuid, turn);
+      return turn;
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { isObject, isTooDeep, parseJson } from "@/lib/json";
+import { LIMITS } from "@/lib/limits";
+
+/** Both formats change between releases and get redacted when published, so no field's type is taken on trust. */
+
+export type Row = Record<string, unknown>;
+
+const NOTHING: Row = Object.freeze({});
+
+export function objectOf(value: unknown): Row {
+  return isObject(value) ? value : NOTHING;
+}
+
+export function objectsOf(value: unknown): Row[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
+export function nameOf(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" && value.length <= LIMITS.nameChars ? value : undefined;
+}
+
+/** A redaction marker stands for many ids, and would make them all one. */
+export function idOf(value: unknown): string | undefined {
+  const id = nameOf(value);
+  return id && !/redacted/i.test(id) ? id : undefined;
+}
+
+export function countOf(value: unknown): number | undefined {
+  return Number.isInteger(value) && (value as number) >= 0 && (value as number) <= LIMITS.size
+    ? (value as number)
+    : undefined;
+}
+
+/** The record on a line, or what is wrong with the line. */
+export function parseRow(text: string): Row | string {
+  const parsed = parseJson(text);
+  if ("problem" in parsed) return parsed.problem;
+  if (!isObject(parsed.value)) return "is not a JSON object";
+  return parsed.value;
+}
+
+/** The size of a call's arguments, unless they are nested too deeply to be written out. */
+export function argumentBytes(value: unknown): number | undefined {
+  return value === undefined || isTooDeep(value) ? undefined : Buffer.byteLength(JSON.stringify(value));
+}

@@ -1,0 +1,58 @@
+import type { CallEvent } from "@/lib/event/event";
+import type { ModelRequest } from "@/lib/timeline/record";
+
+/** A request as one line logs it, before its place in the conversation is known. */
+export type Attempt = Pick<ModelRequest, "model" | "fast" | "usage" | "output_partial"> & {
+  /** Made beside the conversation, on a context of its own. */
+  aside?: boolean;
+};
+
+/** One model response and the results of its calls. A context opens with a turn that has no request. */
+export interface Turn {
+  task: string;
+  agent?: string;
+  previous?: Turn;
+  request?: {
+    id: string;
+    ts: number;
+    /** The last is the one that answered. */
+    attempts: Attempt[];
+  };
+  /** The context was compacted here, down to a summary and `results`. */
+  compacted?: boolean;
+  calls: number;
+  results: Result[];
+  /** Something other than tool results entered the context before the next request. */
+  disturbed: boolean;
+  /** The user spoke before the next request, at which a model may drop its earlier thinking. */
+  prompted?: boolean;
+}
+
+export interface Result {
+  /** Holds the body until it is measured. */
+  event: CallEvent;
+  line: number;
+  /** The text that reached the model, in UTF-8. */
+  shownBytes: number;
+  /** An image or a tool's definition reached it too. */
+  showsMore: boolean;
+}
+
+export function newTurn(task: string, fields: Partial<Turn> = {}): Turn {
+  return { task, calls: 0, results: [], disturbed: false, ...fields };
+}
+
+/** The size of a string or of content blocks, as a `Result` has it. */
+export function shownIn(content: unknown): Pick<Result, "shownBytes" | "showsMore"> {
+  const shown = { shownBytes: 0, showsMore: false };
+  for (const block of Array.isArray(content) ? content : [{ text: content ?? "" }]) {
+    if (typeof block?.text === "string") shown.shownBytes += Buffer.byteLength(block.text);
+    else shown.showsMore = true;
+  }
+  return shown;
+}
+
+/** Tokens that reached the model: all of a result, the part kept, or the notice. */
+export function deliveredBy({ outcome, res_tokens, delivered_tokens }: CallEvent): number | undefined {
+  return outcome === "offloaded" || outcome === "truncated" ? delivered_tokens : res_tokens;
+}

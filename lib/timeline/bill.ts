@@ -1,0 +1,16 @@
+import { type OwnPrices, type Price, priceOf } from "@/lib/cost/prices";
+import { contextTokens, type ModelRequest } from "./record";
+
+/** The price list has no rates for fast mode, so those come from the user's prices for `<model>-fast` alone. */
+export function priceOfRequest({ model, fast, ts, usage }: ModelRequest, own: OwnPrices): Price | null {
+  if (!usage) return null;
+  if (!fast) return priceOf(model, own, ts, contextTokens(usage));
+  return Object.hasOwn(own, `${model}-fast`) ? priceOf(`${model}-fast`, own, ts) : null;
+}
+
+/** All that a request cost, or null if its usage or one of its rates is unknown. */
+export function requestUsd({ usage }: ModelRequest, price: Price | null): number | null {
+  if (!usage || !price || price.output === null) return null;
+  const written = usage.write5m * price.write5m + usage.write1h * price.write1h;
+  return (usage.input * price.input + usage.read * price.read + written + usage.output * price.output) / 1e6;
+}
