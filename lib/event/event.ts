@@ -74,6 +74,8 @@ export interface Sighting {
   /** Of several views, the one with the highest `NAME_RANK` names the call and the highest `SIZE_RANK` sizes it. */
   name_rank: number;
   size_rank: number;
+  /** When the transcript that holds this view ends. Of sessions that repeat a call, the first to end made it. */
+  session_end?: number;
 }
 
 export const NAME_RANK = {

@@ -55,6 +55,7 @@ export const callEventSchema = z.object({
       parent: linkId.optional(),
       name_rank: sizeField,
       size_rank: sizeField,
+      session_end: z.number().min(0).optional(),
     })
     .optional(),
   outline: outlineSchema.optional(),
