@@ -37,7 +37,7 @@ export function createSender(options: OutboxOptions): Sender {
   const unmeasured = createBoundedQueue<Paired>(UNMEASURED_BYTES);
   const measure = createMeasurer();
   const idPrefix = randomBytes(9).toString("base64url");
-  const sentDefinitions = new Set<number>();
+  const sentDefinitions = new Map<string, number>();
   const counts = { queued: 0, measured: 0 };
   let definitionsSinceMs = 0;
   let isScheduled = false;
@@ -52,9 +52,10 @@ export function createSender(options: OutboxOptions): Sender {
       sentDefinitions.clear();
       definitionsSinceMs = Date.now();
     }
-    const key = hash53(JSON.stringify({ ...record, ts: 0 }));
-    if (sentDefinitions.has(key)) return undefined;
-    sentDefinitions.add(key);
+    const list = JSON.stringify([record.server, record.version, record.client]);
+    const content = hash53(JSON.stringify(record.tools));
+    if (sentDefinitions.get(list) === content) return undefined;
+    sentDefinitions.set(list, content);
     return JSON.stringify(record);
   }
 
