@@ -42,7 +42,10 @@ export function createChain(assumedTask: string) {
     /** Notes that whatever follows the record follows `turn`. */
     advance(record: Row, turn: Turn, results: Result[] = []): void {
       const uuid = idOf(record.uuid);
-      if (uuid) turnAt.set(uuid, turn);
+      // Lines can be written before their parent. What follows those is placed by what is latest by then.
+      const adrift = typeof record.parentUuid === "string" && !turnAt.has(record.parentUuid);
+      if (uuid && (!adrift || record.type === "assistant" || laneOf(turn.agent) === INLINE))
+        turnAt.set(uuid, turn);
       if (uuid && results.length > 0) resultsAt.set(uuid, results);
       const lanes = latest.get(session) ?? new Map<string | undefined, Turn>();
       latest.set(session, lanes);

@@ -1,3 +1,4 @@
+import { NAME_RANK } from "@/lib/event/event";
 import { isObject } from "@/lib/json";
 import type { LineReader, LineSource, SourceContext } from "../source";
 import { createChain, type Place } from "./claude-code-chain";
@@ -6,7 +7,7 @@ import { nameLate, resultEvent, SOURCE, type ToolUse } from "./claude-code-resul
 import { attemptsOf, laterOf } from "./claude-code-usage";
 import { createConversation } from "./conversation";
 import { argumentBytes, idOf, nameOf, objectOf, objectsOf, type Row } from "./fields";
-import { newTurn, type Result, shownIn, type Turn } from "./turn";
+import { moveResult, newTurn, type Result, shownIn, type Turn } from "./turn";
 
 export const claudeCodeTranscript: LineSource = {
   name: SOURCE,
@@ -85,7 +86,10 @@ function open(context: SourceContext): LineReader {
       if (uses.get(useId)?.turn !== turn) turn.calls++;
       uses.set(useId, use);
       const early = conversation.result(useId);
-      if (early) nameLate(early.event, use);
+      if (early?.event.sighting?.name_rank === NAME_RANK.none) {
+        nameLate(early.event, use);
+        moveResult(early, turn);
+      }
     }
     return turn;
   }

@@ -67,6 +67,7 @@ export function createConversation(context: SourceContext) {
       if (result.event.task === assumedTask) result.event.task_assumed = true;
       if (!known) {
         results.set(id, result);
+        result.follows = turn;
         turn?.results.push(result);
       }
       held.push(known ? Object.assign(known, result) : result);

@@ -32,6 +32,8 @@ export interface Result {
   /** Holds the body until it is measured. */
   event: CallEvent;
   line: number;
+  /** Absent if no request carries it. */
+  follows?: Turn;
   /** The text that reached the model, in UTF-8. */
   shownBytes: number;
   /** An image or a tool's definition reached it too. */
@@ -40,6 +42,14 @@ export interface Result {
 
 export function newTurn(task: string, fields: Partial<Turn> = {}): Turn {
   return { task, calls: 0, results: [], disturbed: false, ...fields };
+}
+
+/** Puts a result that was logged before its call where it belongs. What came with it is no longer known. */
+export function moveResult(result: Result, turn: Turn): void {
+  if (result.follows) result.follows.results = result.follows.results.filter((other) => other !== result);
+  result.follows = turn;
+  turn.results.push(result);
+  turn.disturbed = true;
 }
 
 /** The size of a string or of content blocks, as a `Result` has it. */

@@ -1,0 +1,154 @@
+"use client";
+
+import { useState } from "react";
+import { Area, AreaChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { SelectPill } from "@/components/filters/pill";
+import { Card } from "@/components/ui/card";
+import { BUILT_IN_SERVER } from "@/lib/event/event";
+import { formatCount, formatShare, formatTokens, formatUsd, plural } from "@/lib/format";
+import {
+  type AgentContext,
+  CHARTED_TOOLS,
+  type ContextPoint,
+  type TaskTimeline,
+} from "@/lib/timeline/answers";
+import { AXIS, CHART, GRID, Legend, marker, SERIES, TOOLTIP } from "./theme";
+
+interface Layer {
+  label: string;
+  colour: string;
+  tokens(point: ContextPoint): number;
+}
+
+/** A task's context request by request, coloured by tool, under what the results added to its bill. */
+export function ContextChart({ timeline }: { timeline: TaskTimeline }) {
+  const [chosen, choose] = useState("");
+  const { contexts } = timeline;
+  const context = contexts[Number(chosen)] ?? contexts[0];
+  const layers = layersOf(timeline).filter((layer) =>
+    context?.points.some((point) => layer.tokens(point) > 0),
+  );
+  return (
+    <Card
+      title="Context, request by request"
+      description={verdictOf(timeline)}
+      actions={
+        contexts.length > 1 && (
+          <SelectPill label="Agent" value={chosen} options={optionsOf(contexts)} onChange={choose} />
+        )
+      }
+    >
+      <div className="flex flex-col gap-3">
+        {context && context.points.length > 0 && <Plot points={context.points} layers={layers} />}
+        <Legend items={layers} />
+        {caveatsOf(timeline).map((caveat) => (
+          <p key={caveat} className="text-muted text-xs">
+            {caveat}
+          </p>
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+function Plot({ points, layers }: { points: ContextPoint[]; layers: Layer[] }) {
+  const title = { fill: AXIS.tick.fill, fontSize: AXIS.tick.fontSize };
+  return (
+    <AreaChart {...CHART} height={300} data={points} title="Input tokens of each request, by what they hold">
+      <CartesianGrid {...GRID} />
+      <XAxis
+        {...AXIS}
+        dataKey="request"
+        type="number"
+        domain={["dataMin", "dataMax"]}
+        allowDecimals={false}
+        height={40}
+        label={{ ...title, value: "Request", position: "insideBottom" }}
+      />
+      <YAxis
+        {...AXIS}
+        width={60}
+        tickFormatter={formatTokens}
+        label={{ ...title, value: "Input tokens", angle: -90, position: "insideLeft" }}
+      />
+      <Tooltip
+        {...TOOLTIP}
+        itemSorter={({ value }) => -Number(value)}
+        formatter={(tokens) => formatTokens(Number(tokens))}
+        labelFormatter={(_, [first]) => first && headingOf(first.payload)}
+      />
+      {layers.map(({ label, colour, tokens }) => (
+        <Area
+          key={colour}
+          name={label}
+          dataKey={tokens}
+          stackId="context"
+          type="step"
+          stroke={colour}
+          fill={colour}
+          fillOpacity={0.7}
+          dot={points.length === 1}
+          activeDot={false}
+          isAnimationActive={false}
+        />
+      ))}
+      {points
+        .filter(({ compacted }) => compacted)
+        .map(({ request }, _, all) => (
+          <ReferenceLine
+            key={request}
+            x={request - 0.5}
+            {...marker(all.length < 5 ? "Compacted" : "", "muted", "top")}
+          />
+        ))}
+    </AreaChart>
+  );
+}
+
+function layersOf({ tools }: TaskTimeline): Layer[] {
+  const named = tools.slice(0, CHARTED_TOOLS).map(({ server, tool, usd }) => {
+    const name = server === BUILT_IN_SERVER ? tool : `${server} / ${tool}`;
+    return usd === null ? name : `${name} (${formatUsd(usd)})`;
+  });
+  return [
+    {
+      label: "Prompts, replies and definitions",
+      colour: "var(--color-edge)",
+      tokens: ({ tokens, results }) => Math.max(0, tokens - results.reduce((sum, part) => sum + part, 0)),
+    },
+    ...[...named, "Other tools"].map((label, at) => ({
+      label,
+      colour: SERIES[at] ?? "",
+      tokens: ({ results }: ContextPoint) => results[at] ?? 0,
+    })),
+  ];
+}
+
+function optionsOf(contexts: AgentContext[]): [string, string][] {
+  const first = contexts[0]?.agent === null ? 0 : 1;
+  return contexts.map(({ agent, bill_usd }, at) => [
+    at === 0 ? "" : String(at),
+    `${agent === null ? "Main" : `Subagent ${at + first}`} (${formatUsd(bill_usd)})`,
+  ]);
+}
+
+function headingOf({ request, tokens, usd }: ContextPoint): string {
+  return `Request ${formatCount(request)}: ${formatTokens(tokens)} tokens, ${formatUsd(usd)}`;
+}
+
+function verdictOf({ requests, bill_usd, results_usd, results_share }: TaskTimeline): string {
+  if (requests === 0) return "This session made no request of its own.";
+  if (bill_usd === null) return `None of its ${plural(requests, "request")} has a known price.`;
+  const bill = `${formatUsd(bill_usd)} that its ${plural(requests, "request")} cost`;
+  return `Tool results caused ${formatShare(results_share)} (${formatUsd(results_usd)}) of the ${bill}.`;
+}
+
+function caveatsOf({ repeated, unpriced, output_partial }: TaskTimeline): string[] {
+  return [
+    repeated > 0 &&
+      `Left out: ${plural(repeated, "request")} repeated from an earlier session and billed there.`,
+    unpriced > 0 && `Not in the bill: ${plural(unpriced, "request")} with no known usage or price.`,
+    output_partial > 0 &&
+      `The bill is a lower bound: the output of ${plural(output_partial, "request")} was logged before it was complete.`,
+  ].filter((caveat) => caveat !== false);
+}
