@@ -1,3 +1,12 @@
+import { documentReader } from "../reading";
 import type { LineSource } from "../source";
+import { HOOK_SOURCE, readHook } from "./hook";
 
-export const claudeCodeSources: LineSource[] = [];
+/** Hook payloads, one a line, as a command hook that appends its input to a file leaves them. */
+export const claudeCodeSources: LineSource[] = [
+  {
+    name: HOOK_SOURCE,
+    recognises: (rows) => rows.some((row) => typeof row.hook_event_name === "string"),
+    open: (context) => documentReader(context, readHook),
+  },
+];

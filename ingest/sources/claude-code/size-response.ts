@@ -15,9 +15,11 @@ const SHELLS = new Set(["Bash", "BashOutput", "PowerShell", "TaskOutput"]);
 
 /** Sizes a tool's response as Claude Code shows it in hooks and transcripts: blocks, a string, or a notice. */
 export function sizeResponse(response: unknown, call: Call): ResponseSize {
-  const shown = typeof response === "string" ? [{ type: "text", text: response }] : response;
-  if (!Array.isArray(shown) || isTooDeep(shown)) return { fields: {}, sizeRank: SIZE_RANK.none };
   const builtIn = call.server === BUILT_IN_SERVER;
+  if (!builtIn && isObject(response)) return { fields: { result: response }, sizeRank: SIZE_RANK.content };
+  const shown = typeof response === "string" ? [{ type: "text", text: response }] : response;
+  // For its own tools a hook gets an object that is not what the model sees, and is often far larger.
+  if (!Array.isArray(shown) || isTooDeep(shown)) return { fields: {}, sizeRank: SIZE_RANK.none };
   const content = shown.filter((block, at) => !isImageCaption(block, shown[at - 1])).map(toMcpBlock);
   const result = call.is_error ? { content, isError: true } : { content };
   const measure = () => measureEvent({ ...call, client: "claude-code", result });

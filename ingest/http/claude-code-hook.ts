@@ -1,0 +1,17 @@
+import { UserError } from "@/lib/errors";
+import { HOOK_SOURCE, readHook } from "../sources/claude-code/hook";
+import { errorReply, jsonReply, type WriteRoute } from "./route";
+import { jsonOf, storeReadings } from "./store-readings";
+
+/**
+ * Claude Code acts on the fields of a 2xx answer, and hands any plain text to the model, so success is always an
+ * empty object. It takes any other status as an error that blocks nothing.
+ */
+export const hookRoute: WriteRoute = {
+  refuse: errorReply,
+  async handle({ body }, sink, bounds) {
+    const [reason] = await storeReadings(HOOK_SOURCE, () => readHook(jsonOf(body)), sink, bounds);
+    if (reason) throw new UserError(reason);
+    return jsonReply(200, {});
+  },
+};

@@ -1,0 +1,43 @@
+import { isUserError, UserError } from "@/lib/errors";
+import type { IngestRecord } from "@/lib/event/event";
+import { parseRecord, type TimeBounds } from "@/lib/event/parse-record";
+import type { Sink } from "@/lib/event/sink";
+import { parseJson } from "@/lib/json";
+import type { Reading } from "../sources/reading";
+
+/**
+ * Stores the calls that `read` finds in a request, and gives the reasons for those that it rejected. Rejections,
+ * a whole unreadable request included, also show on the connect page, as few senders show their errors.
+ */
+export async function storeReadings(
+  source: string,
+  read: () => Reading[],
+  sink: Sink,
+  bounds: TimeBounds,
+): Promise<string[]> {
+  let readings: Reading[];
+  try {
+    readings = read();
+  } catch (error) {
+    if (isUserError(error))
+      await sink({ records: [], rejected: { source, count: 1, reason: error.message } });
+    throw error;
+  }
+  const records: IngestRecord[] = [];
+  const problems: { source: string; reason: string }[] = [];
+  for (const reading of readings) {
+    const record = "problem" in reading ? reading.problem : parseRecord(reading, bounds);
+    if (typeof record === "string") problems.push({ source: reading.source ?? source, reason: record });
+    else records.push(record);
+  }
+  const [first] = problems;
+  if (!first && records.length === 0) return [];
+  const receipt = await sink({ records, rejected: first && { ...first, count: problems.length } });
+  return [...problems, ...receipt.rejected].map(({ reason }) => reason);
+}
+
+export function jsonOf(body: Uint8Array): unknown {
+  const parsed = parseJson(new TextDecoder().decode(body));
+  if ("problem" in parsed) throw new UserError(`The body ${parsed.problem}.`);
+  return parsed.value;
+}

@@ -1,0 +1,51 @@
+import { z } from "zod";
+import type { CallEvent } from "@/lib/event/event";
+import { nameField } from "@/lib/event/fields";
+import { isObject } from "@/lib/json";
+import { describeProblem } from "@/lib/validate";
+import type { Reading } from "../reading";
+import { sizeResponse } from "./size-response";
+import { splitToolName } from "./tool-name";
+
+export const HOOK_SOURCE = "claude-code-hook";
+
+/** An odd optional field is no reason to lose the call. */
+const optional = <T>(schema: z.ZodType<T>) => schema.optional().catch(undefined);
+
+const payloadSchema = z.object({
+  tool_name: nameField,
+  tool_use_id: optional(nameField),
+  session_id: optional(nameField),
+  model: optional(nameField),
+  duration_ms: optional(z.number().min(0)),
+  mcp_server: optional(z.object({ name: nameField })),
+});
+
+/** The call in a hook's payload. Other hook events hold none, nor does a call that the user interrupted. */
+export function readHook(payload: unknown): Reading[] {
+  const source = HOOK_SOURCE;
+  if (!isObject(payload) || typeof payload.hook_event_name !== "string")
+    return [{ source, problem: "a hook's payload must be a JSON object with a hook_event_name" }];
+  const failed = payload.hook_event_name === "PostToolUseFailure";
+  if (failed ? payload.is_interrupt === true : payload.hook_event_name !== "PostToolUse") return [];
+  const parsed = payloadSchema.safeParse(payload);
+  if (!parsed.success) return [{ source, problem: describeProblem(parsed.error) }];
+
+  const { tool_name, tool_use_id: id, session_id, model, duration_ms, mcp_server } = parsed.data;
+  const { server, tool, nameRank } = splitToolName(tool_name, mcp_server?.name);
+  const call: CallEvent = {
+    source,
+    client: "claude-code",
+    server,
+    tool,
+    id,
+    task: session_id,
+    // `[1m]` picks a context window of the same model.
+    model: model?.replace(/\[1m\]$/, ""),
+    duration_ms,
+    is_error: failed,
+  };
+  const { fields, sizeRank } = sizeResponse(failed ? payload.error : payload.tool_response, call);
+  const sighting = id ? { ids: [`use:${id}`], name_rank: nameRank, size_rank: sizeRank } : undefined;
+  return [{ ...call, ...fields, arguments: payload.tool_input, sighting }];
+}

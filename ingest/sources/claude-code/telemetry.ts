@@ -1,0 +1,132 @@
+import { BUILT_IN_SERVER, type CallEvent, NAME_RANK, SIZE_RANK } from "@/lib/event/event";
+import { hash53 } from "@/lib/hash";
+import { isObject, parseJson } from "@/lib/json";
+import { type Attributes, failedIn, type LogRecord, numberIn, type Span, textIn } from "../otlp/request";
+import type { Reading } from "../reading";
+import { splitToolName } from "./tool-name";
+
+const source = "claude-code-otel";
+const client = "claude-code";
+
+/** What log events call every MCP tool. */
+const ANY_MCP_TOOL = "mcp_tool";
+
+/** Notices of 848 to 1,702 characters have been seen; the length varies with the version, the path and the schema. */
+const NOTICE_CHARS = { from: 600, to: 3000 };
+
+export function isClaudeCodeSpan({ name }: Span): boolean {
+  return name.startsWith("claude_code.");
+}
+
+/** Spans name the tool without exporting its arguments, but have no size. */
+export function readClaudeCodeSpans(spans: Span[]): Reading[] {
+  const denied = new Set(
+    spans.filter(({ attributes }) => attributes.get("decision") === "reject").map(useIdOf),
+  );
+  return spans.flatMap((span): Reading[] => {
+    const { name, traceId, spanId, attributes } = span;
+    const isExecution = name === "claude_code.tool.execution";
+    const useId = useIdOf(span);
+    const names = namesOfSpan(attributes);
+    // Without the id a span could not be told from the log event of the same call.
+    if (!(isExecution || name === "claude_code.tool") || !useId || !names || denied.has(useId)) return [];
+    const { server, tool, nameRank } = names;
+    const ids = [`span:${traceId}:${spanId}:${tool}`, `use:${useId}`];
+    return [
+      {
+        source,
+        client,
+        server,
+        tool,
+        id: useId,
+        ts: span.startMs && Math.floor(span.startMs),
+        task: textIn(attributes, "session.id", "gen_ai.conversation.id"),
+        // The outer span includes the wait for the user's permission.
+        duration_ms: isExecution ? span.durationMs : undefined,
+        is_error: span.failed || failedIn(attributes),
+        sighting: { ids, name_rank: nameRank, size_rank: SIZE_RANK.none },
+      },
+    ];
+  });
+}
+
+/** Log events have the size, but name an MCP tool only if they also export its arguments. */
+export function readClaudeCodeLogs(records: LogRecord[]): Reading[] {
+  const models = new Map<unknown, string | undefined>();
+  for (const { attributes } of records.filter(isEvent("api_request"))) {
+    if (attributes.has("request_id")) models.set(attributes.get("request_id"), textIn(attributes, "model"));
+  }
+  return records
+    .filter(isEvent("tool_result"))
+    .filter(({ attributes }) => textIn(attributes, "decision_type", "decision") !== "reject")
+    .map((record) => readToolResult(record, models.get(record.attributes.get("request_id"))));
+}
+
+function readToolResult({ timeMs, attributes }: LogRecord, model: string | undefined): CallEvent {
+  const { server, tool, nameRank } = namesOfLog(attributes);
+  const useId = textIn(attributes, "tool_use_id");
+  // Despite its name this counts characters, and those of the notice if one replaced the result.
+  const chars = numberIn(attributes, "tool_result_size_bytes");
+  const mayBeNotice =
+    server !== BUILT_IN_SERVER &&
+    chars !== undefined &&
+    chars >= NOTICE_CHARS.from &&
+    chars <= NOTICE_CHARS.to;
+  const sizeRank =
+    chars === undefined ? SIZE_RANK.none : mayBeNotice ? SIZE_RANK.uncertain : SIZE_RANK.reported;
+  return {
+    source,
+    client,
+    server,
+    tool,
+    model,
+    id: useId ?? String(hash53(JSON.stringify([...attributes]))),
+    ts: timeMs && Math.floor(timeMs),
+    task: textIn(attributes, "session.id"),
+    req_bytes: numberIn(attributes, "tool_input_size_bytes"),
+    res_bytes: chars,
+    size_uncertain: mayBeNotice || undefined,
+    duration_ms: numberIn(attributes, "duration_ms"),
+    is_error: failedIn(attributes),
+    sighting: useId ? { ids: [`use:${useId}`], name_rank: nameRank, size_rank: sizeRank } : undefined,
+  };
+}
+
+interface Names {
+  server?: string;
+  tool: string;
+  nameRank: number;
+}
+
+function namesOfSpan(attributes: Attributes): Names | undefined {
+  const server = textIn(attributes, "anthropic.mcp.server.name");
+  const tool = textIn(attributes, "gen_ai.tool.name");
+  if (server && tool) return { server, tool, nameRank: NAME_RANK.escapedKey };
+  const name = textIn(attributes, "tool_name") ?? tool;
+  return name === undefined ? undefined : splitName(name);
+}
+
+function namesOfLog(attributes: Attributes): Names {
+  const name = textIn(attributes, "tool_name") ?? ANY_MCP_TOOL;
+  const parsed = parseJson(textIn(attributes, "tool_parameters") ?? "{}");
+  const { mcp_server_name: server, mcp_tool_name: tool } =
+    "value" in parsed && isObject(parsed.value) ? parsed.value : {};
+  if (typeof server !== "string" || typeof tool !== "string") return splitName(name);
+  return { server, tool, nameRank: NAME_RANK.escapedKey };
+}
+
+function splitName(name: string): Names {
+  return name === ANY_MCP_TOOL ? { tool: name, nameRank: NAME_RANK.none } : splitToolName(name);
+}
+
+/** The full name is in the body, and the attribute has just its end. */
+function isEvent(event: string): (record: LogRecord) => boolean {
+  return ({ names, attributes, resource }) =>
+    names.includes(`claude_code.${event}`) ||
+    (names.includes(event) &&
+      (attributes.has("tool_use_id") || (textIn(resource, "service.name") ?? "").startsWith(client)));
+}
+
+function useIdOf({ attributes }: Span): string | undefined {
+  return textIn(attributes, "tool_use_id", "gen_ai.tool.call.id");
+}

@@ -1,0 +1,60 @@
+import protobuf from "protobufjs";
+import { UserError } from "@/lib/errors";
+
+/** The fields that are read, under the names that they have in OTLP's JSON. The rest are skipped. */
+const SCHEMA = `
+  syntax = "proto3";
+  message AnyValue {
+    oneof value {
+      string stringValue = 1; bool boolValue = 2; int64 intValue = 3; double doubleValue = 4;
+      ArrayValue arrayValue = 5; KeyValueList kvlistValue = 6;
+    }
+  }
+  message ArrayValue { repeated AnyValue values = 1; }
+  message KeyValueList { repeated KeyValue values = 1; }
+  message KeyValue { string key = 1; AnyValue value = 2; }
+  message Resource { repeated KeyValue attributes = 1; }
+
+  message traces { repeated ResourceSpans resourceSpans = 1; }
+  message ResourceSpans { Resource resource = 1; repeated ScopeSpans scopeSpans = 2; }
+  message ScopeSpans { repeated Span spans = 2; }
+  message Span {
+    bytes traceId = 1; bytes spanId = 2; bytes parentSpanId = 4; string name = 5; int32 kind = 6;
+    fixed64 startTimeUnixNano = 7; fixed64 endTimeUnixNano = 8; repeated KeyValue attributes = 9;
+    SpanStatus status = 15;
+  }
+  message SpanStatus { int32 code = 3; }
+
+  message logs { repeated ResourceLogs resourceLogs = 1; }
+  message ResourceLogs { Resource resource = 1; repeated ScopeLogs scopeLogs = 2; }
+  message ScopeLogs { repeated LogRecord logRecords = 2; }
+  message LogRecord {
+    fixed64 timeUnixNano = 1; AnyValue body = 5; repeated KeyValue attributes = 6;
+    fixed64 observedTimeUnixNano = 11; string eventName = 12;
+  }
+
+  message ExportResponse { PartialSuccess partialSuccess = 1; }
+  message PartialSuccess { int64 rejected = 1; string errorMessage = 2; }
+  message Status { int32 code = 1; string message = 2; }
+`;
+
+let root: protobuf.Root | undefined;
+
+function messageType(name: string): protobuf.Type {
+  root ??= protobuf.parse(SCHEMA, { keepCase: true }).root;
+  return root.lookupType(name);
+}
+
+/** An export request in the shape of its JSON form, except that ids are bytes and 64-bit integers are objects. */
+export function decodeRequest(signal: "traces" | "logs", body: Uint8Array): unknown {
+  const type = messageType(signal);
+  try {
+    return type.decode(body);
+  } catch {
+    throw new UserError(`The body is not an OTLP ${signal} request in protobuf. Check its Content-Type.`);
+  }
+}
+
+export function encodeReply(name: "ExportResponse" | "Status", fields: object): Uint8Array {
+  return messageType(name).encode(fields).finish();
+}

@@ -1,0 +1,82 @@
+import { type CallEvent, NAME_RANK } from "@/lib/event/event";
+import { knownClient } from "@/lib/measure/clients";
+import { isClaudeCodeSpan, readClaudeCodeSpans } from "../claude-code/telemetry";
+import { splitToolName } from "../claude-code/tool-name";
+import type { Reading } from "../reading";
+import { flagIn, type Span, textIn } from "./request";
+import { argumentsIn, isInterim, resultIn } from "./span-values";
+import { type Links, linkSpans, toolOf } from "./tool-spans";
+
+export const OTLP_SOURCE = "otlp";
+
+/** The tool calls among the spans of one request. */
+export function readSpans(all: Span[]): Reading[] {
+  const spans = all.filter((span) => !isClaudeCodeSpan(span));
+  const tools = new Map(spans.map((span) => [span, toolOf(span)]));
+  const links = linkSpans(spans, (span) => tools.get(span) !== undefined);
+  const calls = [...links].flatMap(([span, link]) => readSpan(span, tools.get(span) ?? "", link) ?? []);
+  return [...calls, ...readClaudeCodeSpans(all.filter(isClaudeCodeSpan))];
+}
+
+function readSpan(span: Span, toolName: string, { parentId, requestIds }: Links): Reading | undefined {
+  const { traceId, spanId, attributes, resource } = span;
+  const source = OTLP_SOURCE;
+  if (!toolName) return { source, problem: "a tool call's span names no tool; set gen_ai.tool.name" };
+  if (!traceId || !spanId) return { source, problem: "a span has no traceId or no spanId" };
+  const { server, tool, nameRank } = toolName.startsWith("mcp__")
+    ? splitToolName(toolName)
+    : { ...serverOf(span), tool: toolName };
+  const failed =
+    span.failed || attributes.has("error.type") || flagIn(attributes, "mcp.tool.result.is_error");
+  const call: CallEvent = {
+    source,
+    server,
+    tool,
+    id: `${traceId}:${spanId}`,
+    ts: span.startMs && Math.floor(span.startMs),
+    task: textIn(attributes, "gen_ai.conversation.id", "session.id") ?? traceId,
+    client: textIn(attributes, "mcp.client.name") ?? clientOf(span),
+    model: textIn(attributes, "gen_ai.request.model"),
+    version:
+      textIn(attributes, "mcp.server.version") ??
+      (span.kind === "server" ? textIn(resource, "service.version") : undefined),
+    duration_ms: span.durationMs,
+    is_error: failed || undefined,
+  };
+  const { fields, sizeRank } = resultIn(attributes, call);
+  if (isInterim(fields.result)) return undefined;
+
+  const idOf = (id: string) => `span:${traceId}:${id}:${tool}`;
+  const ids = [spanId, ...requestIds].map(idOf);
+  // Only Anthropic's ids are unique beyond one conversation.
+  const useId = textIn(attributes, "gen_ai.tool.call.id");
+  if (useId?.startsWith("toolu_")) ids.push(`use:${useId}`);
+  const sighting = {
+    ids,
+    parent: parentId ? idOf(parentId) : undefined,
+    name_rank: nameRank,
+    size_rank: sizeRank,
+  };
+  return { ...call, ...fields, arguments: argumentsIn(attributes), sighting };
+}
+
+/** The conventions have no attribute for a server's name. */
+function serverOf({ kind, attributes, resource }: Span): { server?: string; nameRank: number } {
+  const declared = textIn(attributes, "mcp.server.name", "fastmcp.server.name");
+  if (declared) return { server: declared, nameRank: NAME_RANK.serverInfo };
+  const serviceName = textIn(resource, "service.name");
+  const service = serviceName?.startsWith("unknown_service") ? undefined : serviceName;
+  const address =
+    textIn(attributes, "mcp.target", "mcp.backend.name", "tool.gateway_id") ??
+    (kind === "server" ? service : undefined) ??
+    textIn(attributes, "server.address");
+  if (address) return { server: address, nameRank: NAME_RANK.address };
+  // An internal span may be an agent's call to any server, so its service names the call only as a last resort.
+  return { server: kind === "client" ? undefined : service, nameRank: NAME_RANK.none };
+}
+
+function clientOf({ kind, attributes, resource }: Span): string | undefined {
+  return knownClient(
+    kind === "server" ? textIn(attributes, "user_agent.original") : textIn(resource, "service.name"),
+  )?.id;
+}

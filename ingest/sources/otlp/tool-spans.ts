@@ -1,0 +1,66 @@
+import { type Span, textIn } from "./request";
+
+const TOOL_KEYS = ["gen_ai.tool.name", "mcp.tool.name", "ai.toolCall.name", "tool.name"];
+
+/** The MCP and GenAI conventions, and the Python SDK's `MCP send …`. */
+const NAMED_SPAN = /^(?:(?:MCP \w+ )?tools\/call|execute_tool)(?: (.+))?$/s;
+
+/** The AI SDK, Envoy AI Gateway, Docker and ContextForge. The children of `tool.invoke` repeat its tool. */
+const FIXED_NAMES = new Set(["ai.toolCall", "CallTool", "mcp.tool.call", "tool.invoke"]);
+
+/** The tool that a span calls: empty if the span does not say, and undefined if it is no tool call. */
+export function toolOf({ name, attributes }: Span): string | undefined {
+  const method = textIn(attributes, "mcp.method.name", "mcp.method");
+  if (method !== undefined && method !== "tools/call") return undefined;
+  const tool = textIn(attributes, ...TOOL_KEYS);
+  if (attributes.get("traceloop.span.kind") === "tool")
+    return tool ?? (textIn(attributes, "traceloop.entity.name") ?? name).replace(/\.tool$/, "");
+  if (attributes.get("openinference.span.kind") === "TOOL") return tool ?? name;
+  const named = NAMED_SPAN.exec(name);
+  const isCall =
+    method || named || FIXED_NAMES.has(name) || attributes.get("gen_ai.operation.name") === "execute_tool";
+  return isCall ? (tool ?? named?.[1] ?? "") : undefined;
+}
+
+/** How a tool's span connects to the spans of the same call in other processes. */
+export interface Links {
+  /** The nearest ancestor that is a tool call, or that is not in this request. */
+  parentId: string;
+  /** The HTTP requests that it made, which the server's spans may name as their parent. */
+  requestIds: string[];
+}
+
+/** Looks through the spans that lie between tool calls, such as those of HTTP, as far as the request has them. */
+export function linkSpans(spans: Span[], isTool: (span: Span) => boolean): Map<Span, Links> {
+  const keyOf = (traceId: string, spanId: string) => `${traceId}:${spanId}`;
+  const byId = new Map(spans.map((span) => [keyOf(span.traceId, span.spanId), span]));
+  const climb = ({ traceId, parentId: start }: Span) => {
+    let parentId = start;
+    let parent = byId.get(keyOf(traceId, parentId));
+    for (let hops = 0; parent && !isTool(parent) && hops < MAX_HOPS; hops++) {
+      parentId = parent.parentId;
+      parent = byId.get(keyOf(traceId, parentId));
+    }
+    return { parentId, parent };
+  };
+
+  const links = new Map<Span, Links>();
+  for (const span of spans)
+    if (isTool(span)) links.set(span, { parentId: climb(span).parentId, requestIds: [] });
+  for (const span of spans) {
+    if (
+      isTool(span) ||
+      span.kind !== "client" ||
+      !textIn(span.attributes, "http.request.method", "http.method")
+    )
+      continue;
+    const { parent } = climb(span);
+    const requestIds = parent && links.get(parent)?.requestIds;
+    if (requestIds && requestIds.length < MAX_REQUESTS) requestIds.push(span.spanId);
+  }
+  return links;
+}
+
+const MAX_HOPS = 32;
+/** A sighting has at most 8 ids. */
+const MAX_REQUESTS = 6;

@@ -1,0 +1,32 @@
+import { isUserError } from "@/lib/errors";
+import { BUILT_IN_SERVER, type CallEvent, NAME_RANK } from "@/lib/event/event";
+import { parseJson } from "@/lib/json";
+import type { LineReader, SourceContext } from "./source";
+
+/** A call that a piece of telemetry or a hook's payload holds, or why it cannot be used. */
+export type Reading = CallEvent | { source: string; problem: string };
+
+/** Reads a file in which each line is a JSON document, as it would have been posted. */
+export function documentReader(context: SourceContext, read: (document: unknown) => Reading[]): LineReader {
+  return {
+    line(bytes, line) {
+      const parsed = parseJson(bytes.toString());
+      if ("problem" in parsed) return context.reject(line, parsed.problem);
+      try {
+        for (const reading of read(parsed.value)) {
+          if ("problem" in reading) context.reject(line, reading.problem);
+          else context.emit(context.server ? named(reading, context.server) : reading, line);
+        }
+      } catch (error) {
+        if (!isUserError(error)) throw error;
+        context.reject(line, error.message);
+      }
+    },
+    end() {},
+  };
+}
+
+function named(event: CallEvent, server: string): CallEvent {
+  if (event.server === BUILT_IN_SERVER) return event;
+  return { ...event, server, sighting: event.sighting && { ...event.sighting, name_rank: NAME_RANK.user } };
+}

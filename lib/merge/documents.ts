@@ -1,0 +1,35 @@
+import { hash53 } from "@/lib/hash";
+import { collection } from "@/lib/store/collection";
+import type { ReadTx } from "@/lib/store/store";
+import type { PackedView } from "./view";
+
+/** The views of a call, and the time under which it is stored. */
+export type StoredCall = [ts: number, ...views: PackedView[]];
+
+/**
+ * What is known of one id. The least id of a call holds the call, and its hash is the call's key. Its other ids
+ * hold that key. An id so far seen only as a parent holds the id of the child that it will join.
+ */
+export type Entry = StoredCall | number | string;
+
+export const entries = collection<Entry>("sighting");
+
+export function entryKey(idOrCallKey: string | number): string {
+  return (typeof idOrCallKey === "string" ? hash53(idOrCallKey) : idOrCallKey).toString(36);
+}
+
+export function callKeyOf(key: string): number {
+  return Number.parseInt(key, 36);
+}
+
+/** The entries at `keys`, and those that they lead to: a parent to its child, and an id to its call. */
+export async function loadEntries(tx: ReadTx, keys: Set<string>): Promise<Map<string, Entry>> {
+  const found = await entries.getMany(tx, [...keys]);
+  for (let hop = 0; hop < 2; hop++) {
+    const next = new Set<string>();
+    for (const entry of found.values()) if (!Array.isArray(entry)) next.add(entryKey(entry));
+    const missing = [...next].filter((key) => !found.has(key));
+    for (const [key, entry] of await entries.getMany(tx, missing)) found.set(key, entry);
+  }
+  return found;
+}

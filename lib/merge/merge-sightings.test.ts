@@ -1,0 +1,244 @@
+import fc from "fast-check";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { openContext } from "@/cli/database";
+import { type CallEvent, NAME_RANK, SIZE_RANK, type Sighting } from "@/lib/event/event";
+import { forgetSightings, mergeSightings, type Placed } from "./merge-sightings";
+
+const T = Date.UTC(2026, 9, 15);
+
+/** Applies merges to a set of calls as the writer does, with the merge's documents in a real database. */
+async function ledger() {
+  const { store } = await openContext(":memory:");
+  onTestFinished(() => store.close());
+  const calls = new Map<string, Placed>();
+  let clock = T + 60_000;
+  return {
+    async send(events: CallEvent[], importId = 0) {
+      const views = events.map((event) => ({ event, ts: event.ts ?? clock++, key: 0, importId }));
+      const merge = await store.write((tx) => mergeSightings(tx, views));
+      for (const { ts, key } of merge.remove) expect(calls.delete(`${key}/${ts}`)).toBe(true);
+      for (const call of merge.add) {
+        expect(calls.has(`${call.key}/${call.ts}`)).toBe(false);
+        calls.set(`${call.key}/${call.ts}`, call);
+      }
+      return merge;
+    },
+    async forgetAll() {
+      await store.write((tx) => forgetSightings(tx, [...calls.values()]));
+      calls.clear();
+    },
+    events: () => [...calls.keys()].sort().map((key) => ({ ...calls.get(key)!.event, sighting: undefined })),
+    calls: () => [...calls.values()],
+    documents: () => store.read((tx) => tx.listDocuments("sighting")),
+  };
+}
+
+function view(source: string, fields: Partial<CallEvent>, sighting: Partial<Sighting> = {}): CallEvent {
+  return {
+    source,
+    tool: "get_item",
+    ...fields,
+    sighting: { ids: ["use:1"], name_rank: 0, size_rank: 0, ...sighting },
+  };
+}
+
+function span(id: string, parent?: string, fields: Partial<CallEvent> = {}): CallEvent {
+  const size_rank = fields.res_bytes ? SIZE_RANK.content : 0;
+  return view("otlp", { ts: T, server: id, ...fields }, { ids: [id], parent, name_rank: 1, size_rank });
+}
+
+/** Any order, with repeats, cut into any batches. */
+function arrivals(events: CallEvent[]) {
+  return fc
+    .subarray(events)
+    .chain((again) => {
+      const all = [...events, ...again];
+      const size = { minLength: all.length, maxLength: all.length };
+      return fc.tuple(fc.shuffledSubarray(all, size), fc.array(fc.boolean(), size));
+    })
+    .map(([order, cuts]) => {
+      const batches: CallEvent[][] = [[]];
+      for (const [at, event] of order.entries()) {
+        if (cuts[at]) batches.push([]);
+        batches.at(-1)!.push(event);
+      }
+      return batches;
+    });
+}
+
+async function inAnyOrder(events: CallEvent[], check: (calls: CallEvent[]) => void) {
+  const db = await ledger();
+  await fc.assert(
+    fc.asyncProperty(arrivals(events), async (batches) => {
+      await db.forgetAll();
+      for (const batch of batches) await db.send(batch);
+      check(db.events());
+    }),
+    { numRuns: 60 },
+  );
+}
+
+const wire = view(
+  "wrap",
+  {
+    ts: T,
+    server: "docs-impl",
+    tool: "get.item",
+    version: "1.2",
+    task: "process-9",
+    task_assumed: true,
+    res_bytes: 133_000,
+    res_tokens: 50_000,
+    basis: "content",
+    duration_ms: 4,
+  },
+  { name_rank: NAME_RANK.serverInfo, size_rank: SIZE_RANK.wire },
+);
+const hook = view(
+  "claude-code-hook",
+  {
+    server: "my.docs",
+    task: "s1",
+    res_bytes: 130_000,
+    outcome: "offloaded",
+    delivered_tokens: 500,
+    duration_ms: 9,
+  },
+  { name_rank: NAME_RANK.configKey, size_rank: SIZE_RANK.notice },
+);
+const log = view(
+  "claude-code-otel",
+  { ts: T + 9, tool: "mcp_tool", task: "s1", res_bytes: 1306, size_uncertain: true, is_error: false },
+  { size_rank: SIZE_RANK.uncertain },
+);
+const transcript = (
+  task: string,
+  measured_sends: number,
+  session_end: number,
+  fields: Partial<CallEvent> = {},
+) =>
+  view(
+    "transcript",
+    { ts: T + 20, server: "my_docs", task, measured_sends, measured_usd: measured_sends / 100, ...fields },
+    { name_rank: NAME_RANK.escapedKey, size_rank: SIZE_RANK.content, session_end },
+  );
+
+describe("views of one tool use", () => {
+  it("become one call with the best of each, in any order", () =>
+    inAnyOrder([wire, hook, log, transcript("s1", 3, T + 99, { model: "claude-opus-5-5" })], (calls) =>
+      expect(calls).toEqual([
+        {
+          id: "use:1",
+          source: "wrap",
+          ts: T,
+          server: "my.docs",
+          tool: "get.item",
+          version: "1.2",
+          task: "s1",
+          model: "claude-opus-5-5",
+          res_bytes: 133_000,
+          res_tokens: 50_000,
+          basis: "content",
+          duration_ms: 4,
+          is_error: false,
+          outcome: "offloaded",
+          delivered_tokens: 500,
+          measured_sends: 3,
+          measured_usd: 0.03,
+        },
+      ]),
+    ));
+
+  it("stay in the original session, with the sends of the longest file", () =>
+    inAnyOrder(
+      [transcript("z", 2, T + 50), transcript("z", 4, T + 70), transcript("a", 7, T + 90)],
+      (calls) => expect(calls).toMatchObject([{ task: "z", measured_sends: 7, measured_usd: 0.07 }]),
+    ));
+
+  it("keep billed tokens beside the wire's bytes", () =>
+    inAnyOrder([wire, transcript("s1", 1, T, { res_tokens: 48_123, basis: "billed" })], (calls) =>
+      expect(calls).toMatchObject([{ res_bytes: 133_000, res_tokens: 48_123, basis: "billed" }]),
+    ));
+
+  it("put the client's session before the MCP session", () =>
+    inAnyOrder([{ ...wire, task: "mcp-1", task_assumed: undefined }, transcript("s1", 1, T)], (calls) =>
+      expect(calls).toMatchObject([{ task: "s1" }]),
+    ));
+
+  it("are recounted when another view names a model with an older tokenizer", async () => {
+    const db = await ledger();
+    await db.send([wire, { ...hook, model: "claude-sonnet-4-5" }]);
+    expect(db.events()[0]!.res_tokens).toBeGreaterThan(33_000);
+    expect(db.events()[0]!.res_tokens).toBeLessThan(43_000);
+  });
+
+  it("touch nothing when they come again, or add nothing", async () => {
+    const db = await ledger();
+    expect((await db.send([hook, wire, hook])).first).toEqual([true, false, false]);
+    const documents = await db.documents();
+    expect(await db.send([wire, hook], 7)).toEqual({ add: [], remove: [], first: [false, false] });
+    expect(await db.documents()).toEqual(documents);
+    expect(await db.send([{ ...log, is_error: undefined }])).toMatchObject({ add: [], remove: [] });
+  });
+
+  it("are replaced by a later report from the same source", async () => {
+    const db = await ledger();
+    await db.send([wire], 1);
+    await db.send([{ ...wire, res_bytes: 5, task: "process-10" }], 2);
+    expect(db.calls()).toMatchObject([{ importId: 1, event: { res_bytes: 5, task: "process-9" } }]);
+  });
+
+  it("leave nothing behind when forgotten", async () => {
+    const db = await ledger();
+    await db.send([hook, span("b", "a"), span("c", "b")]);
+    await db.forgetAll();
+    expect(await db.documents()).toEqual([]);
+    expect((await db.send([hook])).first).toEqual([true]);
+  });
+});
+
+describe("spans", () => {
+  it("join along a chain, which the innermost names", () =>
+    inAnyOrder(
+      [span("client", "agent"), span("gateway", "client", { res_bytes: 9 }), span("server", "gateway")],
+      (calls) => expect(calls).toMatchObject([{ server: "server", res_bytes: 9 }]),
+    ));
+
+  it("join two stored calls when the middle one comes last", async () => {
+    const db = await ledger();
+    await db.send([span("client"), span("server", "gateway")]);
+    const merge = await db.send([span("gateway", "client")]);
+    expect([merge.remove.length, merge.add.length, merge.first]).toEqual([2, 1, [false]]);
+  });
+
+  it("stay apart as siblings, whether or not their parent is a call", () =>
+    inAnyOrder([span("a", "agent"), span("b", "agent"), span("p"), span("x", "p"), span("y", "p")], (calls) =>
+      expect(calls.map(({ server }) => server).sort()).toEqual(["a", "b", "x", "y"]),
+    ));
+
+  it("give one call for each leaf of any forest, the same in any order", async () => {
+    const db = await ledger();
+    const forests = fc.array(fc.nat(20), { minLength: 1, maxLength: 8 }).map((picks) =>
+      picks.map((pick, at) =>
+        span(`s${(at * 5) % 8}`, pick % (at + 1) < at ? `s${((pick % (at + 1)) * 5) % 8}` : "root", {
+          ts: T + pick,
+        }),
+      ),
+    );
+    const cases = forests.chain((spans) => fc.tuple(fc.constant(spans), arrivals(spans)));
+    await fc.assert(
+      fc.asyncProperty(cases, async ([spans, batches]) => {
+        await db.forgetAll();
+        await db.send(spans);
+        const atOnce = db.events();
+        const leaves = spans.filter(
+          ({ server }) => !spans.some(({ sighting }) => sighting!.parent === server),
+        );
+        expect(atOnce.map(({ server }) => server).sort()).toEqual(leaves.map(({ server }) => server).sort());
+        await db.forgetAll();
+        for (const batch of batches) await db.send(batch);
+        expect(db.events()).toEqual(atOnce);
+      }),
+    );
+  });
+});
