@@ -3,6 +3,7 @@ import type { WriteTx } from "@/lib/store/store";
 import { combineViews, renewView } from "./combine-views";
 import { callKeyOf, type Entry, entries, entryKey, loadEntries, type StoredCall } from "./documents";
 import { groupViews } from "./group-views";
+import { aliasesOf, type ServerAlias, saveServerAliases } from "./server-aliases";
 import { firstId, identityOf, packView, unpackView, type View } from "./view";
 
 /** A call as it is, or is to be, stored. */
@@ -45,6 +46,7 @@ export async function mergeSightings(tx: WriteTx, placed: Placed[]): Promise<Mer
 
   const merge: Merge = { remove: [], add: [], first: incoming.map(() => false) };
   const changes = new Map<string, Entry>();
+  const aliases: ServerAlias[] = [];
   for (const group of groupViews([...views.values()])) {
     const call = combineViews(group);
     const id = call.sighting.ids.reduce((least, other) => (other < least ? other : least));
@@ -60,6 +62,7 @@ export async function mergeSightings(tx: WriteTx, placed: Placed[]): Promise<Mer
       continue;
     }
     changes.set(key, entry);
+    aliases.push(...aliasesOf(call, group));
     for (const other of call.sighting.ids) if (other !== id) changes.set(entryKey(other), callKeyOf(key));
     const outline = arrived.find((view) => view.outline && view.sizeRank >= call.sighting.size_rank)?.outline;
     if (
@@ -83,6 +86,7 @@ export async function mergeSightings(tx: WriteTx, placed: Placed[]): Promise<Mer
       changes.set(key, firstId(view));
   }
   await entries.putMany(tx, changes);
+  await saveServerAliases(tx, aliases);
   return merge;
 }
 

@@ -1,0 +1,145 @@
+export interface Recipe {
+  id: string;
+  label: string;
+  /** When to choose it. */
+  summary: string;
+  snippets: { label: string; code: string }[];
+  note?: string;
+}
+
+export interface Address {
+  origin: string;
+  needsKey: boolean;
+}
+
+/** Stands in the snippets for an ingest key, which the server cannot show. */
+export const KEY = "YOUR_KEY";
+
+/** Claude Code waits for its hooks, so a dashboard that hangs must not hold up the agent for long. */
+const HOOK_TIMEOUT_SECONDS = 2;
+
+/** How to connect each kind of source to the server at `origin`. */
+export function recipes({ origin, needsKey }: Address): Recipe[] {
+  const json = (value: unknown) => JSON.stringify(value, null, 2);
+  const flags = `--url ${quoted(origin)}${needsKey ? ` --key ${KEY}` : ""}`;
+  const wrapArguments = ["wrap", "--url", origin, ...(needsKey ? ["--key", KEY] : []), "--server", "docs", "--"];
+  const hook = {
+    type: "http",
+    url: `${origin}/api/v1/hooks/claude-code`,
+    timeout: HOOK_TIMEOUT_SECONDS,
+    ...(needsKey && { headers: { Authorization: `Bearer ${KEY}` } }),
+  };
+  const matched = [{ matcher: "mcp__.*", hooks: [hook] }];
+  const otlp = (authorization: string) => ({
+    OTEL_EXPORTER_OTLP_PROTOCOL: "http/protobuf",
+    OTEL_EXPORTER_OTLP_ENDPOINT: origin,
+    ...(needsKey && { OTEL_EXPORTER_OTLP_HEADERS: `Authorization=${authorization}` }),
+  });
+  const claudeCodeTelemetry = {
+    CLAUDE_CODE_ENABLE_TELEMETRY: "1",
+    CLAUDE_CODE_ENHANCED_TELEMETRY_BETA: "1",
+    OTEL_LOGS_EXPORTER: "otlp",
+    OTEL_TRACES_EXPORTER: "otlp",
+    ...otlp(`Bearer ${KEY}`),
+  };
+  const collector = [
+    "exporters:",
+    "  otlphttp/toolweight:",
+    `    endpoint: ${origin}`,
+    ...(needsKey ? ["    headers:", `      Authorization: Bearer ${KEY}`] : []),
+  ];
+  const curl = [
+    `curl ${quoted(`${origin}/api/v1/events`)}`,
+    ...(needsKey ? [`-H 'Authorization: Bearer ${KEY}'`] : []),
+    "-H 'Content-Type: application/json'",
+    `-d '{"server": "issues", "tool": "list_issues", "res_bytes": 48000}'`,
+  ];
+
+  return [
+    {
+      id: "wrap",
+      label: "stdio server",
+      summary: "For a server in any language, with no change to its code. Put this in front of its command.",
+      snippets: [
+        { label: "Shell", code: `toolweight wrap ${flags} -- node server.js` },
+        {
+          label: "Or in the client's MCP configuration",
+          code: `{\n  "command": "toolweight",\n  "args": [${[...wrapArguments, "node", "server.js"].map(json).join(", ")}]\n}`,
+        },
+      ],
+      note: "It measures where it runs and sends sizes, never values. --server names the server; without it, the server names itself.",
+    },
+    {
+      id: "proxy",
+      label: "HTTP server",
+      summary: "For a Streamable HTTP server, with no change to its code.",
+      snippets: [{ label: "Shell", code: `toolweight proxy ${flags} --target http://127.0.0.1:3000/mcp` }],
+      note: "Point the client at the address that the proxy prints. It sends sizes, never values.",
+    },
+    {
+      id: "sdk",
+      label: "TypeScript SDK",
+      summary: "For a server or a client built on the official SDK, v1 or v2.",
+      snippets: [
+        {
+          label: "Before connect()",
+          code: `import { instrument } from "toolweight/sdk";\n\ninstrument(server, { url: ${json(origin)}${needsKey ? `, key: "${KEY}"` : ""} });`,
+        },
+      ],
+      note: "With serveStdio or createMcpHandler, call it inside the factory. It sends sizes, never values.",
+    },
+    {
+      id: "claude-code-hook",
+      label: "Claude Code hook",
+      summary: "For every MCP server that Claude Code uses, remote ones included.",
+      snippets: [
+        { label: "~/.claude/settings.json", code: json({ hooks: { PostToolUse: matched, PostToolUseFailure: matched } }) },
+      ],
+      note: "Arguments and results travel to this server, which measures and drops them. Its answer never alters a call.",
+    },
+    {
+      id: "claude-code-otel",
+      label: "Claude Code telemetry",
+      summary: "For a team whose arguments and results must stay on its machines. Spans give the names, and logs the sizes.",
+      snippets: [{ label: "~/.claude/settings.json", code: json({ env: claudeCodeTelemetry }) }],
+      note: "Telemetry reports the largest results at the size of the notice that replaces them, so sizes in that range are marked uncertain. The hook recovers them, and a call seen by both counts once.",
+    },
+    {
+      id: "otlp",
+      label: "OpenTelemetry",
+      summary: "For servers, gateways and agent frameworks that already trace their tool calls. OTLP over HTTP, not gRPC.",
+      snippets: [
+        {
+          label: "An SDK's environment",
+          code: Object.entries(otlp(`Bearer%20${KEY}`))
+            .map(([name, value]) => `export ${name}=${quoted(value)}`)
+            .join("\n"),
+        },
+        { label: "Or a collector; add the exporter to its traces and logs pipelines", code: collector.join("\n") },
+      ],
+      note: "A span has a size only if it records its result. Results are measured and dropped. Sampling lowers the counts.",
+    },
+    {
+      id: "logs",
+      label: "Gateway logs",
+      summary: "For the logs of Kong, Envoy, agentgateway, ToolHive, LiteLLM, nginx and others, or any CSV or JSON Lines. The format is recognised.",
+      snippets: [
+        { label: "A file or a folder", code: `toolweight import ${flags} gateway.log` },
+        { label: "Or keep reading it", code: `toolweight import ${flags} --follow gateway.log` },
+      ],
+      note: "Importing a file again adds only what is new.",
+    },
+    {
+      id: "events",
+      label: "HTTP events",
+      summary: "For anything else. Post one event, an array or NDJSON.",
+      snippets: [{ label: "Shell", code: curl.join(" \\\n  ") }],
+      note: "Only tool is required. Send result in place of res_bytes to have its tokens counted, and an id to make retries safe.",
+    },
+  ];
+}
+
+/** The origin comes from a request's header, and an IPv6 address has brackets that a shell would expand. */
+function quoted(word: string): string {
+  return /^[\w%=:/.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

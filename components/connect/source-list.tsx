@@ -1,0 +1,66 @@
+import type { Column } from "@/components/tables/column";
+import { Table } from "@/components/tables/table";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { formatCount, formatShare, formatTime, UNKNOWN } from "@/lib/format";
+import type { SourceStatus } from "@/lib/query/answers";
+import { sourceGuide } from "./source-guide";
+
+/** What each source has sent, and what to do about its faults. */
+export function SourceList({ sources, timeZone }: { sources: SourceStatus[]; timeZone: string }) {
+  if (sources.length === 0) return null;
+  const columns: Column<SourceStatus>[] = [
+    {
+      id: "source",
+      header: "Source",
+      className: "whitespace-nowrap",
+      cell: ({ source }) => <span className="font-medium">{sourceGuide(source).label}</span>,
+    },
+    {
+      id: "last",
+      header: "Last event",
+      className: "whitespace-nowrap",
+      cell: ({ last_event }) => (last_event ? formatTime(last_event, timeZone) : UNKNOWN),
+    },
+    { id: "calls", header: "Calls", numeric: true, cell: ({ calls }) => formatCount(calls) },
+    {
+      id: "unsized",
+      header: "Unsized",
+      title: "The share of its calls that came without a size",
+      numeric: true,
+      cell: ({ calls, unsized }) => formatShare(calls > 0 ? unsized / calls : null),
+    },
+    { id: "rejected", header: "Rejected", numeric: true, cell: ({ rejected }) => <Losses count={rejected} /> },
+    {
+      id: "dropped",
+      header: "Dropped",
+      title: "Events that the sender gave up on while this server was down or slow",
+      numeric: true,
+      cell: ({ dropped }) => <Losses count={dropped} />,
+    },
+    { id: "advice", header: "What to do", className: "min-w-72 pl-6", cell: (status) => <Advice {...status} /> },
+  ];
+  return (
+    <Card title="Sources" flush>
+      <Table label="Status of each source" columns={columns} rows={sources} rowKey={({ source }) => source} />
+    </Card>
+  );
+}
+
+function Losses({ count }: { count: number }) {
+  return count > 0 ? <Badge tone="warn">{formatCount(count)}</Badge> : "0";
+}
+
+function Advice({ source, unsized, last_rejection, dropped }: SourceStatus) {
+  const lines = [
+    unsized > 0 && ["Sizes", sourceGuide(source).sizes],
+    last_rejection && ["Last rejection", last_rejection],
+    dropped > 0 && ["Drops", "The sender could not reach this server for a while, so its figures are too low."],
+  ].filter((line) => Array.isArray(line));
+  if (lines.length === 0) return <span className="text-muted">Nothing</span>;
+  return lines.map(([topic, text]) => (
+    <p key={topic} className="wrap-anywhere max-w-xl">
+      <span className="text-muted">{topic}:</span> {text}
+    </p>
+  ));
+}

@@ -1,0 +1,40 @@
+"use client";
+
+import { useState } from "react";
+import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { Segmented } from "@/components/ui/segmented";
+import { Snippet } from "@/components/ui/snippet";
+import { type Address, KEY, recipes } from "./recipes";
+
+/** A snippet to copy for each kind of source. */
+export function SourcePicker({ origin, needsKey }: Address) {
+  const all = recipes({ origin, needsKey });
+  const [chosen, choose] = useState<string>();
+  const recipe = all.find(({ id }) => id === chosen) ?? all[0]!;
+  return (
+    <Card title="Connect a source" description="A call that several sources see counts once, with the best measurement.">
+      <div className="flex flex-col items-start gap-3">
+        <Segmented
+          label="Kind of source"
+          options={all.map(({ id, label }) => ({ value: id, label }))}
+          value={recipe.id}
+          onChange={choose}
+        />
+        <div key={recipe.id} className="flex w-full flex-col gap-3">
+          <p>{recipe.summary}</p>
+          {recipe.snippets.map((snippet) => (
+            <Snippet key={snippet.label} {...snippet} />
+          ))}
+          {recipe.note && <p className="text-muted">{recipe.note}</p>}
+          {needsKey && (
+            <Notice>
+              Replace <code>{KEY}</code> with a key of the ingest role. <code>toolweight keys --help</code> shows how
+              to make one.
+            </Notice>
+          )}
+        </div>
+      </div>
+    </Card>
+  );
+}
