@@ -22,5 +22,9 @@ export function FirstEvent({ sources, timeZone }: { sources: SourceStatus[]; tim
   }
   const refusal = sources.find(({ last_rejection }) => last_rejection)?.last_rejection;
   if (refusal) return <Notice tone="warn">Events are arriving, but all were rejected: {refusal}</Notice>;
-  return <Notice>Waiting for the first event. Connect a source and call a tool; this page updates by itself.</Notice>;
+  return (
+    <Notice>
+      Waiting for the first event. Connect a source and call a tool; this page updates by itself.
+    </Notice>
+  );
 }

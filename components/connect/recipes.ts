@@ -22,7 +22,15 @@ const HOOK_TIMEOUT_SECONDS = 2;
 export function recipes({ origin, needsKey }: Address): Recipe[] {
   const json = (value: unknown) => JSON.stringify(value, null, 2);
   const flags = `--url ${quoted(origin)}${needsKey ? ` --key ${KEY}` : ""}`;
-  const wrapArguments = ["wrap", "--url", origin, ...(needsKey ? ["--key", KEY] : []), "--server", "docs", "--"];
+  const wrapArguments = [
+    "wrap",
+    "--url",
+    origin,
+    ...(needsKey ? ["--key", KEY] : []),
+    "--server",
+    "docs",
+    "--",
+  ];
   const hook = {
     type: "http",
     url: `${origin}/api/v1/hooks/claude-code`,
@@ -93,21 +101,26 @@ export function recipes({ origin, needsKey }: Address): Recipe[] {
       label: "Claude Code hook",
       summary: "For every MCP server that Claude Code uses, remote ones included.",
       snippets: [
-        { label: "~/.claude/settings.json", code: json({ hooks: { PostToolUse: matched, PostToolUseFailure: matched } }) },
+        {
+          label: "~/.claude/settings.json",
+          code: json({ hooks: { PostToolUse: matched, PostToolUseFailure: matched } }),
+        },
       ],
       note: "Arguments and results travel to this server, which measures and drops them. Its answer never alters a call.",
     },
     {
       id: "claude-code-otel",
       label: "Claude Code telemetry",
-      summary: "For a team whose arguments and results must stay on its machines. Spans give the names, and logs the sizes.",
+      summary:
+        "For a team whose arguments and results must stay on its machines. Spans give the names, and logs the sizes.",
       snippets: [{ label: "~/.claude/settings.json", code: json({ env: claudeCodeTelemetry }) }],
       note: "Telemetry reports the largest results at the size of the notice that replaces them, so sizes in that range are marked uncertain. The hook recovers them, and a call seen by both counts once.",
     },
     {
       id: "otlp",
       label: "OpenTelemetry",
-      summary: "For servers, gateways and agent frameworks that already trace their tool calls. OTLP over HTTP, not gRPC.",
+      summary:
+        "For servers, gateways and agent frameworks that already trace their tool calls. OTLP over HTTP, not gRPC.",
       snippets: [
         {
           label: "An SDK's environment",
@@ -115,14 +128,18 @@ export function recipes({ origin, needsKey }: Address): Recipe[] {
             .map(([name, value]) => `export ${name}=${quoted(value)}`)
             .join("\n"),
         },
-        { label: "Or a collector; add the exporter to its traces and logs pipelines", code: collector.join("\n") },
+        {
+          label: "Or a collector; add the exporter to its traces and logs pipelines",
+          code: collector.join("\n"),
+        },
       ],
       note: "A span has a size only if it records its result. Results are measured and dropped. Sampling lowers the counts.",
     },
     {
       id: "logs",
       label: "Gateway logs",
-      summary: "For the logs of Kong, Envoy, agentgateway, ToolHive, LiteLLM, nginx and others, or any CSV or JSON Lines. The format is recognised.",
+      summary:
+        "For the logs of Kong, Envoy, agentgateway, ToolHive, LiteLLM, nginx and others, or any CSV or JSON Lines. The format is recognised.",
       snippets: [
         { label: "A file or a folder", code: `toolweight import ${flags} gateway.log` },
         { label: "Or keep reading it", code: `toolweight import ${flags} --follow gateway.log` },

@@ -22,27 +22,37 @@ const GUIDES = new Map<string, Guide>(
     },
     "claude-code-hook": {
       label: "Claude Code hook",
-      sizes: "The hook does not show what the model got from built-in tools. Import the transcripts for those.",
+      sizes:
+        "The hook does not show what the model got from built-in tools. Import the transcripts for those.",
     },
     "claude-code-otel": {
       label: "Claude Code telemetry",
-      sizes: "Sizes come with OTEL_LOGS_EXPORTER=otlp, and never for failed calls. Add the hook to size those too.",
+      sizes:
+        "Sizes come with OTEL_LOGS_EXPORTER=otlp, and never for failed calls. Add the hook to size those too.",
     },
-    "gemini-cli-otel": { label: "Gemini CLI telemetry", sizes: `It gives no size for MCP results. ${USE_A_PROXY}` },
+    "gemini-cli-otel": {
+      label: "Gemini CLI telemetry",
+      sizes: `It gives no size for MCP results. ${USE_A_PROXY}`,
+    },
     "claude-code-transcript": {
       label: "Claude Code transcripts",
-      sizes: "Some subagents' results are left empty. Import the whole project folder, with its subagent files.",
+      sizes:
+        "Some subagents' results are left empty. Import the whole project folder, with its subagent files.",
     },
     "codex-transcript": { label: "Codex transcripts", sizes: USE_A_PROXY },
     kong: { label: "Kong", sizes: "Set logging.log_statistics to true in the MCP plugin." },
-    "envoy-ai-gateway": { label: "Envoy AI Gateway", sizes: "Add bytes_sent: %BYTES_SENT% to the access log." },
+    "envoy-ai-gateway": {
+      label: "Envoy AI Gateway",
+      sizes: "Add bytes_sent: %BYTES_SENT% to the access log.",
+    },
     agentgateway: {
       label: "agentgateway",
       sizes: "Add tool_result: mcp.tool.result under frontendPolicies.accessLog.add.",
     },
     toolhive: {
       label: "ToolHive",
-      sizes: "Turn on includeResponseData and raise maxDataSize above the largest result, or send its spans, unsampled.",
+      sizes:
+        "Turn on includeResponseData and raise maxDataSize above the largest result, or send its spans, unsampled.",
     },
     litellm: { label: "LiteLLM", sizes: "Log results, and raise MAX_STRING_LENGTH_PROMPT_IN_DB." },
     docker: { label: "Docker MCP gateway", sizes: NO_SIZES },

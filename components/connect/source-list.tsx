@@ -30,7 +30,12 @@ export function SourceList({ sources, timeZone }: { sources: SourceStatus[]; tim
       numeric: true,
       cell: ({ calls, unsized }) => formatShare(calls > 0 ? unsized / calls : null),
     },
-    { id: "rejected", header: "Rejected", numeric: true, cell: ({ rejected }) => <Losses count={rejected} /> },
+    {
+      id: "rejected",
+      header: "Rejected",
+      numeric: true,
+      cell: ({ rejected }) => <Losses count={rejected} />,
+    },
     {
       id: "dropped",
       header: "Dropped",
@@ -38,7 +43,12 @@ export function SourceList({ sources, timeZone }: { sources: SourceStatus[]; tim
       numeric: true,
       cell: ({ dropped }) => <Losses count={dropped} />,
     },
-    { id: "advice", header: "What to do", className: "min-w-72 pl-6", cell: (status) => <Advice {...status} /> },
+    {
+      id: "advice",
+      header: "What to do",
+      className: "min-w-72 pl-6",
+      cell: (status) => <Advice {...status} />,
+    },
   ];
   return (
     <Card title="Sources" flush>
@@ -55,7 +65,10 @@ function Advice({ source, unsized, last_rejection, dropped }: SourceStatus) {
   const lines = [
     unsized > 0 && ["Sizes", sourceGuide(source).sizes],
     last_rejection && ["Last rejection", last_rejection],
-    dropped > 0 && ["Drops", "The sender could not reach this server for a while, so its figures are too low."],
+    dropped > 0 && [
+      "Drops",
+      "The sender could not reach this server for a while, so its figures are too low.",
+    ],
   ].filter((line) => Array.isArray(line));
   if (lines.length === 0) return <span className="text-muted">Nothing</span>;
   return lines.map(([topic, text]) => (

@@ -13,7 +13,10 @@ export function SourcePicker({ origin, needsKey }: Address) {
   const [chosen, choose] = useState<string>();
   const recipe = all.find(({ id }) => id === chosen) ?? all[0]!;
   return (
-    <Card title="Connect a source" description="A call that several sources see counts once, with the best measurement.">
+    <Card
+      title="Connect a source"
+      description="A call that several sources see counts once, with the best measurement."
+    >
       <div className="flex flex-col items-start gap-3">
         <Segmented
           label="Kind of source"
@@ -29,8 +32,8 @@ export function SourcePicker({ origin, needsKey }: Address) {
           {recipe.note && <p className="text-muted">{recipe.note}</p>}
           {needsKey && (
             <Notice>
-              Replace <code>{KEY}</code> with a key of the ingest role. <code>toolweight keys --help</code> shows how
-              to make one.
+              Replace <code>{KEY}</code> with a key of the ingest role. <code>toolweight keys --help</code>{" "}
+              shows how to make one.
             </Notice>
           )}
         </div>

@@ -18,10 +18,15 @@ export async function readServerAliases(tx: ReadTx): Promise<ServerAlias[]> {
 
 export function aliasesOf({ event: { server } }: View, views: View[]): ServerAlias[] {
   return views.flatMap(({ event: { server: ownName }, sighting }) =>
-    sighting.name_rank === NAME_RANK.serverInfo && server && ownName && ownName !== server ? { server, ownName } : [],
+    sighting.name_rank === NAME_RANK.serverInfo && server && ownName && ownName !== server
+      ? { server, ownName }
+      : [],
   );
 }
 
 export function saveServerAliases(tx: WriteTx, found: ServerAlias[]): Promise<void> {
-  return aliases.putMany(tx, found.map((alias) => [String(hash53(alias.server, alias.ownName)), alias]));
+  return aliases.putMany(
+    tx,
+    found.map((alias) => [String(hash53(alias.server, alias.ownName)), alias]),
+  );
 }
