@@ -1,3 +1,98 @@
-import type { Command } from "commander";
+import { readFile } from "node:fs/promises";
+import { type Command, InvalidArgumentError } from "commander";
+import type { z } from "zod";
+import { baselineSchema } from "@/lib/budgets/baseline";
+import { type Budget, budgetFileSchema, LIMIT_NAMES } from "@/lib/budgets/budget";
+import { checkBudgets } from "@/lib/budgets/check";
+import { checkMarkdown, checkText } from "@/lib/budgets/render";
+import { messageOf, UserError } from "@/lib/errors";
+import { parseJson } from "@/lib/json";
+import { printable } from "@/lib/report/text";
+import { describeProblem } from "@/lib/validate";
+import { addInputOptions, type InputOptions, withInput } from "../input";
+import { terminalFor, writeOutput } from "../output";
+import { addQueryOptions, queryFrom } from "../query-options";
 
-export function define(_command: Command): void {}
+const DEFAULT_GROWTH_PERCENT = 10;
+
+interface Options extends InputOptions, Record<string, unknown> {
+  maxP95Bytes?: number;
+  maxTokens?: number;
+  maxDefinitionTokens?: number;
+  maxGrowth?: number;
+  budget?: string;
+  baseline?: string;
+  summary?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("[paths...]", "recordings or logs to judge without storing them; default: the database")
+    .option("--max-p95-bytes <n>", "every tool's p95 result size", amount)
+    .option("--max-tokens <n>", "every tool's largest result", amount)
+    .option("--max-definition-tokens <n>", "every tool's definition", amount)
+    .option(
+      "--max-growth <percent>",
+      `every tool's growth on the baseline (default: ${DEFAULT_GROWTH_PERCENT})`,
+      amount,
+    )
+    .option("--budget <file>", "a JSON file of budgets by tool or pattern")
+    .option("--baseline <report.json>", "an earlier `report --format json`")
+    .option("--summary <file>", "append a Markdown summary to this file");
+  addQueryOptions(addInputOptions(command))
+    .addHelpText(
+      "after",
+      "\nExit 0: within budget. 1: over. 2: no calls, a budget that matches no tool, or bad input.\n\nExample:\n  toolweight check calls.jsonl --max-tokens 10000 --baseline baseline.json",
+    )
+    .action(async (paths: string[], options: Options) => {
+      const query = queryFrom(options);
+      const budgets = await budgetsFrom(options);
+      const baseline =
+        options.baseline === undefined ? null : await readJson(options.baseline, baselineSchema);
+      const result = await withInput(paths, options, (context) =>
+        checkBudgets(context, query, budgets, baseline),
+      );
+      await writeOutput(checkText(result, terminalFor()));
+      if (options.summary !== undefined) await writeOutput(checkMarkdown(result), options.summary, "a");
+      if (result.outcome === "unjudged") throw new UserError(result.problems.map(printable).join("\n"));
+      if (result.outcome === "failed") process.exitCode = 1;
+    });
+}
+
+async function budgetsFrom(options: Options): Promise<Budget[]> {
+  const listed =
+    options.budget === undefined ? [] : (await readJson(options.budget, budgetFileSchema)).budgets;
+  const listsGrowth = listed.some((budget) => budget.growth_percent !== undefined);
+  if (options.baseline === undefined && (listsGrowth || options.maxGrowth !== undefined))
+    throw new UserError("A budget on growth needs --baseline, a report written by `report --format json`.");
+  const flags: Budget = {
+    server: "*",
+    tool: "*",
+    p95_bytes: options.maxP95Bytes,
+    max_tokens: options.maxTokens,
+    definition_tokens: options.maxDefinitionTokens,
+    growth_percent:
+      options.maxGrowth ??
+      (options.baseline === undefined || listsGrowth ? undefined : DEFAULT_GROWTH_PERCENT),
+  };
+  const budgets = LIMIT_NAMES.some((name) => flags[name] !== undefined) ? [...listed, flags] : listed;
+  if (budgets.length === 0)
+    throw new UserError("No budget was given. Use --max-p95-bytes, --max-tokens, --budget or --baseline.");
+  return budgets;
+}
+
+function amount(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("Give a plain number, such as 20000.");
+  return Number(text);
+}
+
+async function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T> {
+  const bytes = await readFile(file).catch((error) => {
+    throw new UserError(`Cannot read ${file}: ${messageOf(error)}`);
+  });
+  const json = parseJson(new TextDecoder().decode(bytes));
+  if ("problem" in json) throw new UserError(`${file} ${json.problem}.`);
+  const parsed = schema.safeParse(json.value);
+  if (!parsed.success) throw new UserError(`${file}: ${describeProblem(parsed.error)}`);
+  return parsed.data;
+}

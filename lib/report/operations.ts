@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { formatTime } from "@/lib/format";
+import { leaderboard } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
 import type { Context } from "@/lib/store/store";
 import { validate } from "@/lib/validate";
 import { buildReport } from "./build-report";
 import { FORMAT_NAMES, FORMATS } from "./formats";
+import { prometheusText } from "./prometheus";
 import { PLAIN, type Terminal } from "./terminal";
 
 const requestSchema = z.object({
@@ -36,4 +38,9 @@ export async function exportReport(
     contentType,
     body: await render(report, terminal),
   };
+}
+
+export async function prometheusMetrics(context: Context, query: Query): Promise<string> {
+  const all = await leaderboard(context, { ...query, fromMs: null, toMs: null });
+  return prometheusText(all, (query.fromMs ?? query.toMs) === null ? all : await leaderboard(context, query));
 }

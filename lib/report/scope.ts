@@ -45,7 +45,9 @@ export function describeFilters(filters: Filters): string {
   ].join(", ");
 }
 
-export function assumptionsOf(query: Query, board: Leaderboard, tokenLimit: number): Assumptions {
+type Board = Omit<Leaderboard, "totals"> & { totals: { rescaled: number } };
+
+export function assumptionsOf(query: Query, board: Board, tokenLimit: number): Assumptions {
   const models = [...new Set(board.tools.flatMap((tool) => tool.mix.map(({ model }) => model)))];
   const named = [...models.slice(0, MODELS_NAMED), ...(models.length > MODELS_NAMED ? ["others"] : [])];
   const bySize = board.tools.reduce((sum, tool) => sum + tool.basis.size, 0);

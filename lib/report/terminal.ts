@@ -43,7 +43,7 @@ export function verdictLines({ tone, headline, detail }: Omit<Verdict, "topic">,
 
 /** A table that fits: it drops optional columns and wraps names, and never cuts one. */
 export function textTable<Row>(all: Column<Row>[], rows: Row[], terminal: Terminal): string {
-  const columns = fit(
+  const columns = narrowed(
     all.map((column) => {
       const cells = [column.header, ...rows.map((row) => printable(column.cell(row)))];
       return { ...column, cells, width: cells.reduce((most, cell) => Math.max(most, stringWidth(cell)), 0) };
@@ -64,12 +64,15 @@ export function textTable<Row>(all: Column<Row>[], rows: Row[], terminal: Termin
   return lines.flat().join("\n");
 }
 
-function fit<T extends Omit<Column<never>, "cell"> & { width: number }>(columns: T[], room: number): T[] {
+function narrowed<T extends Omit<Column<never>, "cell"> & { width: number }>(
+  columns: T[],
+  room: number,
+): T[] {
   const total = (widthOf: (column: T) => number) =>
     columns.reduce((sum, column) => sum + widthOf(column) + GAP.length, -GAP.length);
   const last = Math.max(...columns.map(({ dropOrder = 0 }) => dropOrder));
   if (last > 0 && total(({ kind, width }) => Math.min(width, SQUEEZED[kind])) > room)
-    return fit(
+    return narrowed(
       columns.filter(({ dropOrder }) => dropOrder !== last),
       room,
     );
@@ -90,4 +93,9 @@ function wrap(text: string, width: number): string[] {
 
 function paint(text: string, { color }: Terminal, style?: Style): string {
   return color && style ? pc.createColors(true)[style](text) : text;
+}
+
+/** Joins the sections that are there. */
+export function screen(sections: (string | false)[]): string {
+  return `${sections.filter(Boolean).join("\n\n")}\n`;
 }

@@ -1,0 +1,80 @@
+import { Filters } from "@/app/filters";
+import { page, type Visit } from "@/app/page-handler";
+import { ComparisonView } from "@/components/compare/comparison-view";
+import { PERIOD_PARAMS } from "@/components/compare/params";
+import { SidePicker, type Sides } from "@/components/compare/side-picker";
+import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { EmptyState } from "@/components/ui/states";
+import { latestPeriods, versionedServers } from "@/lib/compare/suggest";
+import { isUserError } from "@/lib/errors";
+import type { Query } from "@/lib/query/query";
+
+export const metadata = { title: "Compare" };
+
+export default page(async (visit) => {
+  const { service, params } = visit;
+  const { sides, query } = await chooseSides(visit);
+  const plans = (await service.plans()).map(({ id, name }) => ({ id, name }));
+  // A mistake in the sides leaves the picker in place, so that it can be put right.
+  const comparison =
+    Object.keys(sides.values).length > 0 &&
+    (await service.compare(query, { ...sides.values, plan: params.plan }).catch((error) => {
+      if (!isUserError(error)) throw error;
+      return error.message;
+    }));
+  return (
+    <>
+      <PageHeader
+        title="Compare"
+        description="Whether a change made results smaller, and whether the model now calls more often to make up for it."
+      />
+      <SidePicker sides={sides} plans={plans} />
+      <Filters hide={sides.by === "versions" ? ["server", "version", "team"] : ["time"]} />
+      {typeof comparison === "string" && <Notice tone="bad">{comparison}</Notice>}
+      {typeof comparison === "object" && <ComparisonView comparison={comparison} />}
+      {comparison === false && (
+        <Card>
+          <EmptyState
+            title={sides.by === "versions" ? "No server has calls from two versions" : "No calls to compare"}
+          >
+            Compare two periods or versions once calls arrive, or two recordings with{" "}
+            <code>toolweight compare before.jsonl after.jsonl</code>.
+          </EmptyState>
+        </Card>
+      )}
+    </>
+  );
+});
+
+async function chooseSides({ service, params, query }: Visit): Promise<{ sides: Sides; query: Query }> {
+  const periods = Object.fromEntries(
+    PERIOD_PARAMS.flatMap((name) => (params[name] ? [[name, params[name]]] : [])),
+  );
+  const hasPeriods = Object.keys(periods).length > 0;
+  const unversioned = { ...query, version: null, team: null };
+  const servers = versionedServers(await service.serverVersions({ ...unversioned, server: null }));
+  const chosen = servers.find(({ server }) => query.server === null || server === query.server);
+  if (params.by === "versions" || (params.by !== "periods" && !hasPeriods && chosen)) {
+    const { server = null, versions = [] } = chosen ?? servers[0] ?? {};
+    const [before, after] = versions.slice(-2).map(({ version }) => version);
+    const values: Sides["values"] =
+      before && after
+        ? { before_version: params.before_version || before, after_version: params.after_version || after }
+        : {};
+    return {
+      sides: {
+        by: "versions",
+        values,
+        server,
+        servers: servers.map((each) => each.server),
+        versions: versions.map((each) => each.version),
+      },
+      query: { ...unversioned, server },
+    };
+  }
+  const allTime = { ...query, fromMs: null, toMs: null };
+  const values = hasPeriods ? periods : latestPeriods((await service.leaderboard(allTime)).tools);
+  return { sides: { by: "periods", values }, query: allTime };
+}

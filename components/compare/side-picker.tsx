@@ -1,0 +1,111 @@
+"use client";
+
+import { TZDate } from "@date-fns/tz";
+import { parse } from "date-fns/parse";
+import type { SubmitEvent } from "react";
+import { Pill, SelectPill } from "@/components/filters/pill";
+import { useUrlParams } from "@/components/filters/use-url-params";
+import { useViewer } from "@/components/shell/viewer";
+import { Button } from "@/components/ui/button";
+import { Segmented } from "@/components/ui/segmented";
+import { ProgressBar } from "@/components/ui/states";
+import { formatTime } from "@/lib/format";
+import { PERIOD_PARAMS, VERSION_PARAMS } from "./params";
+
+/** `values` are the parameters in force, whether the URL gave them or the page chose them. */
+export type Sides = { values: Record<string, string> } & (
+  | { by: "versions"; server: string | null; servers: string[]; versions: string[] }
+  | { by: "periods" }
+);
+
+const MODES = [
+  { value: "versions", label: "Two versions" },
+  { value: "periods", label: "Two periods" },
+] as const;
+const TIMES = {
+  before_from: "Before, from",
+  before_to: "Before, to",
+  after_from: "After, from",
+  after_to: "After, to",
+};
+const CLEARED = Object.fromEntries([...PERIOD_PARAMS, ...VERSION_PARAMS].map((name) => [name, null]));
+
+export function SidePicker({ sides, plans }: { sides: Sides; plans: { id: string; name: string }[] }) {
+  const { params, change, pending } = useUrlParams();
+  const { timeZone } = useViewer();
+  const options = (names: string[]) => names.map((name): [string, string] => [name, name]);
+  const { split } = sides.values;
+  const times: Record<string, string | undefined> = { before_to: split, after_from: split, ...sides.values };
+
+  function applyPeriods(event: SubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const instant = (local: string) =>
+      new Date(+parse(local, "yyyy-MM-dd'T'HH:mm", TZDate.tz(timeZone))).toISOString();
+    const given = [...new FormData(event.currentTarget)].map(([name, value]) => [
+      name,
+      value && instant(String(value)),
+    ]);
+    change({ ...CLEARED, ...Object.fromEntries(given), by: "periods" });
+  }
+
+  return (
+    <div className="flex flex-wrap items-center gap-1.5">
+      {pending && <ProgressBar />}
+      <Segmented
+        label="What to compare"
+        options={MODES}
+        value={sides.by}
+        onChange={(by) => change({ ...CLEARED, by })}
+      />
+      {sides.by === "versions" && sides.server !== null && (
+        <>
+          <SelectPill
+            label="Server"
+            value={sides.server}
+            options={options(sides.servers)}
+            onChange={(server) => change({ ...CLEARED, server })}
+          />
+          {VERSION_PARAMS.map((name) => (
+            <SelectPill
+              key={name}
+              label={name === "before_version" ? "Before" : "After"}
+              value={sides.values[name] ?? ""}
+              options={options(sides.versions)}
+              onChange={(version) => change({ ...sides.values, server: sides.server, [name]: version })}
+            />
+          ))}
+        </>
+      )}
+      {sides.by === "periods" && (
+        <form key={JSON.stringify([times, timeZone])} onSubmit={applyPeriods} className="contents">
+          {Object.entries(TIMES).map(([name, label]) => (
+            <Pill key={name} label={label} active={Boolean(times[name])}>
+              <input
+                type="datetime-local"
+                name={name}
+                min="2000-01-01T00:00"
+                max="2999-12-31T00:00"
+                defaultValue={localTime(times[name], timeZone)}
+                className="min-w-0 font-medium outline-none"
+              />
+            </Pill>
+          ))}
+          <Button type="submit">Compare</Button>
+        </form>
+      )}
+      {plans.length > 0 && (
+        <SelectPill
+          label="Plan"
+          value={params.get("plan") ?? ""}
+          options={[["", "Newest"], ...plans.map(({ id, name }): [string, string] => [id, name])]}
+          onChange={(plan) => change({ plan })}
+        />
+      )}
+    </div>
+  );
+}
+
+function localTime(iso = "", timeZone: string): string {
+  const ms = Date.parse(iso);
+  return Number.isNaN(ms) ? "" : formatTime(new Date(ms).toISOString(), timeZone).replace(" ", "T");
+}

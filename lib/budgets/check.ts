@@ -1,0 +1,77 @@
+import { type FieldChange, fieldChanges } from "@/lib/compare/fields";
+import { UserError } from "@/lib/errors";
+import { leaderboard } from "@/lib/query/operations";
+import type { Query } from "@/lib/query/query";
+import { definitionTokens, fieldsOf } from "@/lib/report/build-report";
+import { byToolKey, type FieldSize, type Filters, toolKey } from "@/lib/report/report";
+import { filtersOf } from "@/lib/report/scope";
+import type { Context } from "@/lib/store/store";
+import type { Baseline } from "./baseline";
+import type { Budget } from "./budget";
+import { type Judged, type Judgement, judge } from "./judge";
+
+const FIELDS_NAMED = 5;
+
+export interface Failure {
+  server: string;
+  tool: string;
+  overshoots: Judgement[];
+  /** Against the baseline, if it has the tool's fields. */
+  grew: FieldChange[];
+  heaviest: FieldSize[];
+}
+
+export interface CheckResult extends Judged {
+  /** `unjudged`: some budget could not be tried, which is never a pass. */
+  outcome: "passed" | "failed" | "unjudged";
+  filters: Filters;
+  calls: number;
+  exact: boolean;
+  failures: Failure[];
+}
+
+export async function checkBudgets(
+  context: Context,
+  query: Query,
+  budgets: Budget[],
+  baseline: Baseline | null,
+): Promise<CheckResult> {
+  const { tools, totals, exact } = await leaderboard(context, query);
+  const needsCalls = budgets.some(
+    (budget) => (budget.p95_bytes ?? budget.max_tokens ?? budget.growth_percent) !== undefined,
+  );
+  if (needsCalls && totals.calls === 0)
+    throw new UserError("There are no calls to judge. Check the paths or the database, and the filters.");
+  const judged = judge(budgets, { tools, definitions: await definitionTokens(context, query), baseline });
+  const overshoots = judged.judgements.filter(({ over }) => over);
+  const oversized = byToolKey(overshoots.filter(({ measure }) => measure !== "definition tokens"));
+  const fields = byToolKey(
+    await fieldsOf(
+      context,
+      query,
+      tools.filter((tool) => oversized.has(toolKey(tool))),
+    ),
+  );
+  const fieldsBefore = byToolKey(baseline?.fields ?? []);
+  const failures = new Map<string, Failure>();
+  for (const overshoot of overshoots) {
+    const key = toolKey(overshoot);
+    const [before, after] = [fieldsBefore.get(key)?.rows, fields.get(key)?.rows];
+    const changes = before && after ? fieldChanges(before, after) : [];
+    failures.set(key, {
+      server: overshoot.server,
+      tool: overshoot.tool,
+      overshoots: [...(failures.get(key)?.overshoots ?? []), overshoot],
+      grew: changes.filter(({ change }) => change === "new" || change === "grew").slice(0, FIELDS_NAMED),
+      heaviest: after?.slice(0, FIELDS_NAMED) ?? [],
+    });
+  }
+  return {
+    outcome: judged.problems.length > 0 ? "unjudged" : failures.size > 0 ? "failed" : "passed",
+    filters: filtersOf(query),
+    calls: totals.calls,
+    exact,
+    failures: [...failures.values()],
+    ...judged,
+  };
+}

@@ -1,0 +1,128 @@
+import { formatChange, relativeChange } from "@/lib/compare/change";
+import { formatCount } from "@/lib/format";
+import type { Tool } from "@/lib/query/answers";
+import { restsOnBytes } from "@/lib/report/flags";
+import { byToolKey, type DefinitionTokens, toolKey } from "@/lib/report/report";
+import { toolName } from "@/lib/report/verdicts";
+import type { Baseline } from "./baseline";
+import { type Budget, covers, LIMIT_NAMES, type LimitName } from "./budget";
+
+/** One figure of one tool held against one limit. */
+export interface Judgement {
+  server: string;
+  tool: string;
+  limit: LimitName;
+  measure: "p95 bytes" | "p95 tokens" | "max tokens" | "definition tokens";
+  actual: number;
+  allowed: number;
+  /** For a limit on growth. */
+  baseline: number | null;
+  /** The figure is a count of tokens that rests on bytes alone. */
+  estimated: boolean;
+  over: boolean;
+}
+
+export interface Evidence {
+  tools: Tool[];
+  definitions: DefinitionTokens[];
+  baseline: Baseline | null;
+}
+
+export interface Judged {
+  /** Where several budgets set one limit on a tool, the tightest. */
+  judgements: Judgement[];
+  /** Limits that could be held against nothing. */
+  problems: string[];
+  /** Tools that a budget covers but that lack the figure. */
+  skipped: { server: string; tool: string; reason: string }[];
+}
+
+type Figure = Pick<Judgement, "measure" | "baseline" | "estimated"> & { actual: number };
+type Subject = { server: string; tool: string; figures: Figure[] };
+
+const LACKS: Record<LimitName, string> = {
+  p95_bytes: "no known size",
+  max_tokens: "no known size",
+  definition_tokens: "no recorded definition",
+  growth_percent: "no figure both here and in the baseline",
+};
+
+export function judge(budgets: Budget[], evidence: Evidence): Judged {
+  const judged: Judged = { judgements: [], problems: [], skipped: [] };
+  for (const limit of LIMIT_NAMES) {
+    const setting = budgets.filter((budget) => budget[limit] !== undefined);
+    if (setting.length === 0) continue;
+    const subjects = subjectsOf(limit, evidence);
+    for (const budget of setting) {
+      const covered = subjects.filter((subject) => covers(budget, subject));
+      const name = `The ${limit} budget for ${toolName(budget)}`;
+      if (covered.length === 0) judged.problems.push(`${name} matches no tool.`);
+      else if (covered.every(({ figures }) => figures.length === 0))
+        judged.problems.push(`${name} matches only tools with ${LACKS[limit]}.`);
+    }
+    for (const { server, tool, figures } of subjects) {
+      const amounts = setting
+        .filter((budget) => covers(budget, { server, tool }))
+        .flatMap((budget) => budget[limit] ?? []);
+      if (amounts.length === 0) continue;
+      if (figures.length === 0) judged.skipped.push({ server, tool, reason: LACKS[limit] });
+      const amount = Math.min(...amounts);
+      for (const figure of figures) {
+        const allowed = figure.baseline === null ? amount : (figure.baseline * (100 + amount)) / 100;
+        judged.judgements.push({ server, tool, limit, ...figure, allowed, over: figure.actual > allowed });
+      }
+    }
+  }
+  return judged;
+}
+
+/** Such as "p95 bytes: 24,000, which is 4,000 (+20%) over the budget of 20,000." */
+export function describeJudgement({
+  measure,
+  actual,
+  allowed,
+  baseline,
+  estimated,
+  over,
+}: Judgement): string {
+  const most = Math.floor(allowed);
+  const figure = `${measure}: ${formatCount(actual)}${estimated ? " (estimated from bytes alone)" : ""}`;
+  const growth =
+    baseline === null
+      ? ""
+      : `, ${formatChange(relativeChange(baseline, actual))} on the baseline's ${formatCount(baseline)}`;
+  const excess = baseline === null && most > 0 ? ` (${formatChange(relativeChange(most, actual))})` : "";
+  const standing = over ? `${formatCount(actual - most)}${excess} over` : "within";
+  return `${figure}${growth}, ${standing} the budget of ${formatCount(most)}.`;
+}
+
+function subjectsOf(limit: LimitName, { tools, definitions, baseline }: Evidence): Subject[] {
+  const called = byToolKey(tools);
+  const defined = byToolKey(definitions);
+  const calledBefore = byToolKey(baseline?.tools ?? []);
+  const definedBefore = byToolKey(baseline?.definitions ?? []);
+  const names =
+    limit === "p95_bytes" || limit === "max_tokens"
+      ? tools
+      : [...byToolKey([...tools, ...definitions]).values()];
+  return names.map(({ server, tool }) => {
+    const key = toolKey({ server, tool });
+    const now = called.get(key);
+    const figure = (measure: Figure["measure"], actual?: number, before: number | null = null): Figure[] => {
+      if (actual === undefined || (limit === "growth_percent" && before === null)) return [];
+      const estimated = (measure === "max tokens" || measure === "p95 tokens") && !!now && restsOnBytes(now);
+      return [{ measure, actual, baseline: before, estimated }];
+    };
+    const figures = {
+      p95_bytes: () => figure("p95 bytes", now?.res_bytes?.p95),
+      max_tokens: () => figure("max tokens", now?.tokens?.max),
+      definition_tokens: () => figure("definition tokens", defined.get(key)?.tokens),
+      growth_percent: () => [
+        ...figure("p95 bytes", now?.res_bytes?.p95, calledBefore.get(key)?.res_bytes?.p95),
+        ...figure("p95 tokens", now?.tokens?.p95, calledBefore.get(key)?.tokens?.p95),
+        ...figure("definition tokens", defined.get(key)?.tokens, definedBefore.get(key)?.tokens),
+      ],
+    };
+    return { server, tool, figures: figures[limit]() };
+  });
+}

@@ -1,0 +1,90 @@
+import { describeFieldChange } from "@/lib/compare/fields";
+import { formatBytes, formatCount, formatTokens, plural } from "@/lib/format";
+import { type Column, figure, TOOL_COLUMN } from "@/lib/report/columns";
+import { mdDocument, mdList, mdName, mdTable, mdText } from "@/lib/report/markdown";
+import { byToolKey } from "@/lib/report/report";
+import { describeFilters } from "@/lib/report/scope";
+import { paragraph, screen, type Terminal, verdictLines } from "@/lib/report/terminal";
+import { toolName, type Verdict } from "@/lib/report/verdicts";
+import type { CheckResult, Failure } from "./check";
+import { describeJudgement, type Judgement } from "./judge";
+
+const NAMES_LISTED = 10;
+const ROWS_LISTED = 100;
+
+const COLUMNS: Column<Judgement>[] = [
+  TOOL_COLUMN,
+  { header: "Measure", kind: "text", cell: ({ measure }) => measure },
+  figure("Baseline", ({ baseline }) => formatCount(baseline)),
+  figure("Now", ({ actual }) => formatCount(actual)),
+  figure("Budget", ({ allowed }) => formatCount(Math.floor(allowed))),
+  { header: "Result", kind: "text", cell: ({ over }) => (over ? "over" : "within") },
+];
+
+export function checkText(result: CheckResult, terminal: Terminal): string {
+  return screen([
+    ...result.failures.map((failure) =>
+      [
+        paragraph(toolName(failure), terminal, { style: "bold" }),
+        ...sentences(failure).map((text) => paragraph(text, terminal, { indent: 2 })),
+      ].join("\n"),
+    ),
+    skippedNotes(result)
+      .map((note) => paragraph(note, terminal, { style: "yellow" }))
+      .join("\n"),
+    verdictLines(verdictOf(result), terminal),
+  ]);
+}
+
+export function checkMarkdown(result: CheckResult): string {
+  const { headline, detail } = verdictOf(result);
+  const use = ({ actual, allowed }: Judgement) => actual / Math.max(allowed, Number.MIN_VALUE);
+  const rows = result.judgements.toSorted((a, b) => use(b) - use(a)).slice(0, ROWS_LISTED);
+  return mdDocument([
+    `## ${mdText(headline)}`,
+    mdText(detail),
+    mdList([...result.problems, ...skippedNotes(result)]),
+    ...result.failures.flatMap((failure) => [`### ${mdName(toolName(failure))}`, mdList(sentences(failure))]),
+    rows.length > 0 &&
+      `<details><summary>${plural(rows.length, "figure")}, closest to the budget first</summary>\n\n${mdTable(COLUMNS, rows)}\n\n</details>`,
+  ]);
+}
+
+function verdictOf({
+  outcome,
+  failures,
+  judgements,
+  calls,
+  filters,
+  exact,
+}: CheckResult): Omit<Verdict, "topic"> {
+  const tools = plural(byToolKey(judgements).size, "tool");
+  const scope = `Judged ${plural(judgements.length, "figure")} from ${plural(calls, "call")}: ${describeFilters(filters)}.`;
+  const next = failures.length > 0 ? " `toolweight report` on the same input suggests fixes." : "";
+  const headlines = {
+    passed: `Budgets passed: ${tools} within budget`,
+    failed: `Budgets failed: ${formatCount(failures.length)} of ${tools} over budget`,
+    unjudged: "Budgets not judged: one or more found nothing to measure",
+  };
+  return {
+    tone: outcome === "passed" ? "good" : "bad",
+    headline: headlines[outcome],
+    detail: `${scope}${exact ? "" : " Percentiles are within 1%."}${next}`,
+  };
+}
+
+function sentences({ overshoots, grew, heaviest }: Failure): string[] {
+  const heavy = heaviest.map(
+    ({ path, bytes, tokens }) =>
+      `Heavy field ${path}: ${formatBytes(bytes)}, ${formatTokens(tokens)} tokens a call.`,
+  );
+  return [...overshoots.map(describeJudgement), ...(grew.length > 0 ? grew.map(describeFieldChange) : heavy)];
+}
+
+function skippedNotes({ skipped }: CheckResult): string[] {
+  return [...new Set(skipped.map(({ reason }) => reason))].map((reason) => {
+    const names = [...new Set(skipped.filter((each) => each.reason === reason).map(toolName))];
+    const more = names.length > NAMES_LISTED ? ` and ${formatCount(names.length - NAMES_LISTED)} more` : "";
+    return `Not judged, having ${reason}: ${names.slice(0, NAMES_LISTED).join(", ")}${more}.`;
+  });
+}
