@@ -1,0 +1,100 @@
+"use client";
+
+import type { SubmitEvent } from "react";
+import { useRequest } from "@/components/request";
+import type { Column } from "@/components/tables/column";
+import { Table } from "@/components/tables/table";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Field, Input } from "@/components/ui/fields";
+import { Notice } from "@/components/ui/notice";
+import type { Budget } from "@/lib/budgets/budget";
+import { formatCount } from "@/lib/format";
+
+const LIMITS = [
+  ["p95_bytes", "p95 bytes"],
+  ["max_tokens", "Max tokens"],
+  ["definition_tokens", "Definition tokens"],
+] as const;
+
+export function BudgetsCard({ budgets, onChange }: { budgets: Budget[]; onChange(): void }) {
+  const { send, pending, error } = useRequest();
+
+  async function save(next: unknown[]) {
+    const saved = await send("/api/v1/admin/alerts/budgets", { method: "PUT", body: { budgets: next } });
+    if (saved) onChange();
+    return saved;
+  }
+
+  async function add(event: SubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const form = event.currentTarget;
+    const given = [...new FormData(form)]
+      .filter(([, value]) => value !== "")
+      .map(([name, value]) => [name, LIMITS.some(([limit]) => limit === name) ? Number(value) : value]);
+    if (await save([...budgets, Object.fromEntries(given)])) form.reset();
+  }
+
+  const columns: Column<Budget>[] = [
+    { id: "server", header: "Server", cell: ({ server }) => server },
+    {
+      id: "tool",
+      header: "Tool",
+      cell: ({ tool, except }) => (except ? `${tool}, except ${except.join(", ")}` : tool),
+    },
+    ...LIMITS.map(([id, header]) => ({
+      id,
+      header,
+      numeric: true,
+      cell: (budget: Budget) => formatCount(budget[id]),
+    })),
+    {
+      id: "remove",
+      header: "Action",
+      numeric: true,
+      cell: (budget) => (
+        <Button
+          variant="danger"
+          pending={pending}
+          aria-label={`Remove the budget for ${budget.server}/${budget.tool}`}
+          onClick={() => save(budgets.filter((other) => other !== budget))}
+        >
+          Remove
+        </Button>
+      ),
+    },
+  ];
+
+  return (
+    <Card
+      id="budgets"
+      title="Budgets"
+      description="The channels are told when a tool's last 24 hours break one of these. In a name, * stands for anything."
+    >
+      <div className="flex flex-col gap-4">
+        {budgets.length > 0 && (
+          <div className="rounded-md border">
+            <Table label="Budgets" columns={columns} rows={budgets} />
+          </div>
+        )}
+        <form onSubmit={add} className="flex flex-wrap items-end gap-3">
+          <Field label="Server pattern" className="grow basis-32">
+            <Input name="server" placeholder="*" />
+          </Field>
+          <Field label="Tool pattern" className="grow basis-32">
+            <Input name="tool" placeholder="*" />
+          </Field>
+          {LIMITS.map(([name, label]) => (
+            <Field key={name} label={label} className="w-32">
+              <Input name={name} type="number" min={0} />
+            </Field>
+          ))}
+          <Button type="submit" pending={pending}>
+            Add budget
+          </Button>
+        </form>
+        {error && <Notice tone="bad">{error}</Notice>}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,152 @@
+import type { Budget } from "@/lib/budgets/budget";
+import { describeJudgement, judge } from "@/lib/budgets/judge";
+import { formatChange, relativeChange } from "@/lib/compare/change";
+import type { Observed } from "@/lib/compare/observe";
+import { isClearShift } from "@/lib/compare/shift";
+import { formatBytes, formatCount, plural } from "@/lib/format";
+import type { Tool } from "@/lib/query/answers";
+import { flagsOf, MIN_CALLS_FOR_P95 } from "@/lib/report/flags";
+import { byToolKey, type DefinitionTokens, toolKey } from "@/lib/report/report";
+import { documentKey } from "@/lib/store/collection";
+import type { State } from "./documents";
+import type { Alert, Condition } from "./message";
+
+export const DAY_MS = 86_400_000;
+export const WEEK_MS = 7 * DAY_MS;
+
+/** The traffic, through the windows that the conditions look at. */
+export interface Traffic {
+  ever: Tool[];
+  week: Tool[];
+  day: Map<string, Observed>;
+  /** The week that ended a day ago. */
+  earlier: Map<string, Observed>;
+  definitions: DefinitionTokens[];
+}
+
+/**
+ * What the traffic says of one condition. Where it says nothing for sure there is no reading, and the state stays:
+ * a quiet tool has not recovered, and one that hovers at a limit does not flap.
+ */
+interface Reading extends Alert {
+  /** Changes the state, and tells nobody. */
+  silent?: boolean;
+}
+
+type StateOf = (tool: { server: string; tool: string }, condition: Condition) => State | undefined;
+
+const THRESHOLDS = [
+  { condition: "over_25k", limit: 25_000 },
+  { condition: "over_10k", limit: 10_000 },
+] as const;
+const REGRESSION = { rise: 0.25, minBytes: 1000, backWithin: 0.1 };
+/** A p95 must fall this far under its budget to count as back within it. */
+const BUDGET_MARGIN = 0.05;
+
+/** The alerts that the traffic calls for, and the states to store with them. */
+export function changesOf(traffic: Traffic, budgets: Budget[], states: Map<string, State>, nowMs: number) {
+  const keyOf = (...[{ server, tool }, condition]: Parameters<StateOf>) =>
+    documentKey(server, tool, condition);
+  const stateOf: StateOf = (tool, condition) => states.get(keyOf(tool, condition));
+  const changed = new Map<string, State>();
+  const alerts: Alert[] = [];
+  const readings = [
+    ...thresholds(traffic, stateOf),
+    ...regressions(traffic, stateOf, nowMs),
+    ...budgetReadings(traffic, budgets),
+  ];
+  for (const { silent, ...alert } of readings) {
+    const before = stateOf(alert, alert.condition);
+    const firing = alert.state === "firing";
+    if (before?.firing === firing) continue;
+    // A threshold that was passed long ago is remembered as resolved, so that a quiet spell does not bring it up.
+    if (before || firing || alert.condition.startsWith("over_"))
+      changed.set(keyOf(alert, alert.condition), { firing, sinceMs: nowMs, limit: alert.limit });
+    if (!silent && (before || firing)) alerts.push(alert);
+  }
+  const graver = new Set(
+    alerts.filter(({ condition }) => condition === "over_25k").map((alert) => toolKey(alert) + alert.state),
+  );
+  const told = alerts.filter(
+    (alert) => alert.condition !== "over_10k" || !graver.has(toolKey(alert) + alert.state),
+  );
+  return { alerts: told.sort((a, b) => a.state.localeCompare(b.state)), changed };
+}
+
+function* thresholds({ ever, week }: Traffic, stateOf: StateOf): Generator<Reading> {
+  const recently = byToolKey(week);
+  for (const { condition, limit } of THRESHOLDS) {
+    for (const all of ever.filter((tool) => tool[condition] > 0)) {
+      const recent = recently.get(toolKey(all));
+      const reading = (state: Alert["state"], { tokens }: Tool, detail: string): Reading => ({
+        ...about(all, condition, state, tokens?.max ?? 0, limit),
+        title: `${state === "firing" ? "crossed" : "is back under"} ${formatCount(limit)} tokens`,
+        detail: `${detail} The largest has ${formatCount(tokens?.max)}.`,
+      });
+      const crossed = (tool: Tool, window: string) =>
+        reading("firing", tool, `${window}, ${flagsOf(tool).find(({ kind }) => kind === condition)?.detail}`);
+      const sized = recent?.tokens?.count ?? 0;
+      if (recent && recent[condition] > 0) yield crossed(recent, "In the last 7 days");
+      else if (recent && sized >= MIN_CALLS_FOR_P95)
+        yield reading("resolved", recent, `None of the last 7 days' ${plural(sized, "call")} is over.`);
+      else if (!stateOf(all, condition)) yield crossed(all, "Over all time");
+    }
+  }
+}
+
+function* regressions({ day, earlier }: Traffic, stateOf: StateOf, nowMs: number): Generator<Reading> {
+  const condition = "p95_regression";
+  for (const [key, { tool, bins }] of day) {
+    const now = tool.res_bytes;
+    if (!now || now.count < MIN_CALLS_FOR_P95) continue;
+    const reading = (state: Alert["state"], p95: number): Reading => ({
+      ...about(tool, condition, state, now.p95, p95),
+      title: state === "firing" ? "got larger" : "is back to its earlier size",
+      detail: `Its p95 over the last 24 hours is ${formatBytes(now.p95)}, against ${formatBytes(p95)} before (${formatChange(relativeChange(p95, now.p95))}).`,
+    });
+    const state = stateOf(tool, condition);
+    if (state?.firing) {
+      if (now.p95 <= state.limit * (1 + REGRESSION.backWithin)) yield reading("resolved", state.limit);
+      // The new size has become the norm, and the next rise from it deserves an alert of its own.
+      else if (nowMs - state.sinceMs > WEEK_MS + DAY_MS)
+        yield { ...reading("resolved", state.limit), silent: true };
+      continue;
+    }
+    const was = earlier.get(key);
+    const before = was?.tool.res_bytes;
+    if (
+      before &&
+      before.count >= MIN_CALLS_FOR_P95 &&
+      now.p95 - before.p95 >= Math.max(REGRESSION.minBytes, REGRESSION.rise * before.p95) &&
+      isClearShift({ stats: before, bins: was.bins.res_bytes }, { stats: now, bins: bins.res_bytes })
+    )
+      yield reading("firing", before.p95);
+  }
+}
+
+function* budgetReadings({ day, definitions }: Traffic, budgets: Budget[]): Generator<Reading> {
+  const tools = [...day.values()].map(({ tool }) => tool);
+  for (const judgement of judge(budgets, { tools, definitions, baseline: null }).judgements) {
+    const { limit, over, actual, allowed } = judgement;
+    if (limit === "growth_percent") continue;
+    const isDefinition = limit === "definition_tokens";
+    const sized = day.get(toolKey(judgement))?.tool.tokens?.count ?? 0;
+    const margin = limit === "p95_bytes" ? BUDGET_MARGIN : 0;
+    if (!over && !isDefinition && (sized < MIN_CALLS_FOR_P95 || actual > allowed * (1 - margin))) continue;
+    yield {
+      ...about(judgement, `${limit}_budget`, over ? "firing" : "resolved", actual, allowed),
+      title: over ? "broke its budget" : "is back within its budget",
+      detail: `${isDefinition ? "As last listed" : `In the last 24 hours' ${plural(sized, "call")}`}, ${describeJudgement(judgement)}`,
+    };
+  }
+}
+
+function about(
+  { server, tool }: { server: string; tool: string },
+  condition: Condition,
+  state: Alert["state"],
+  value: number,
+  limit: number,
+) {
+  return { condition, state, server, tool, value, limit };
+}

@@ -1,0 +1,64 @@
+/** One try at one message. It holds the channel's address, so it never leaves the server. */
+export interface Attempt {
+  key: string;
+  /** The channel's name. */
+  channel: string;
+  url: string;
+  headers: Record<string, string>;
+  body: string;
+}
+
+export interface Outcome {
+  /** Null if it was delivered. It quotes neither the address nor the answer. */
+  error: string | null;
+  /** The least wait that the receiver asked for, or null if another try is pointless. */
+  retryAfterMs: number | null;
+}
+
+const TIMEOUT_MS = 10_000;
+
+/** Sends each attempt with the `fetch` given, and has its outcome recorded. */
+export function deliver(
+  attempts: Attempt[],
+  send: typeof fetch,
+  record: (key: string, outcome: Outcome) => Promise<void>,
+) {
+  return Promise.all(
+    attempts.map(async (attempt) => {
+      const outcome = await post(attempt, send);
+      await record(attempt.key, outcome);
+      return { channel: attempt.channel, error: outcome.error, retrying: outcome.retryAfterMs !== null };
+    }),
+  );
+}
+
+async function post({ url, headers, body }: Attempt, send: typeof fetch): Promise<Outcome> {
+  try {
+    const response = await send(url, {
+      method: "POST",
+      headers,
+      body,
+      redirect: "manual",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    // The answer is of no use. It is not waited for, since cancelling a stream that Next has teed never resolves.
+    response.body?.cancel().catch(() => {});
+    const { ok, status } = response;
+    if (ok) return { error: null, retryAfterMs: null };
+    if (status >= 500 || status === 408 || status === 429)
+      return {
+        error: `The receiver answered ${status}.`,
+        retryAfterMs: (Number(response.headers.get("retry-after")) || 0) * 1000,
+      };
+    const remedy =
+      status < 400
+        ? "Redirects are not followed: add the final address."
+        : "Check that the webhook still exists.";
+    return { error: `The receiver answered ${status}. ${remedy}`, retryAfterMs: null };
+  } catch (error) {
+    const { name, cause } = error as Error & { cause?: { code?: string } };
+    const reason =
+      name === "TimeoutError" ? `no answer in ${TIMEOUT_MS / 1000} s` : (cause?.code ?? "the request failed");
+    return { error: `The receiver could not be reached: ${reason}.`, retryAfterMs: 0 };
+  }
+}
