@@ -35,7 +35,8 @@ async function runProxy(options: Options): Promise<void> {
   const target = parseHttpUrl(options.target, "--target");
   const endpoint = resolveEndpoint(options);
   const sender = createSender({ endpoint, source: "proxy", onProblem: warn });
-  const proxy = createHttpProxy(target, watchHttp(sender, { server, model, task }, target.host));
+  const watcher = watchHttp(sender, { server, model, task }, target.host);
+  const proxy = createHttpProxy(target, watcher);
   try {
     await once(proxy.listen(port, host), "listening");
   } catch (error) {
@@ -48,5 +49,6 @@ async function runProxy(options: Options): Promise<void> {
 
   await stopped;
   proxy.close().closeAllConnections();
+  await watcher.end();
   await sender.flush(EXIT_FLUSH_MS);
 }

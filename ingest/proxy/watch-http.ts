@@ -8,16 +8,21 @@ import { readMessages } from "./read-messages";
 
 const MAX_SESSIONS = 10_000;
 
-/** Takes a request as it starts, and returns what takes its response. */
-export type HttpWatcher = (request: IncomingMessage) => (response: IncomingMessage) => void;
+export interface HttpWatcher {
+  /** Takes a request as it starts, and returns what takes its response. */
+  watch(request: IncomingMessage): (response: IncomingMessage) => void;
+  /** Once the connections are closed, finishes reading what went by. */
+  end(): Promise<void>;
+}
 
 /** Finds the calls in the Streamable HTTP exchanges of one server, which `address` names until it names itself. */
 export function watchHttp(sender: Sender, labels: Labels, address: string): HttpWatcher {
   const state = createServerState();
   // In a session, a cancellation comes in a request of its own, and a response may come on a resumed stream.
   const sessions = new LRUCache<string, Pairing>({ max: MAX_SESSIONS, dispose: (pairing) => pairing.end() });
+  const readings = new Set<Promise<unknown>>();
 
-  return (request) => {
+  function watch(request: IncomingMessage) {
     const startMs = preciseNow();
     const { traceparent, "user-agent": userAgent, "mcp-session-id": sessionHeader } = request.headers;
     const sessionId = labelOf(sessionHeader);
@@ -32,18 +37,33 @@ export function watchHttp(sender: Sender, labels: Labels, address: string): Http
       pairing.see("c2s", message, startMs, { sessionId, traceparent, userAgent });
     }).then((isRead) => isRead || sender.countDrop());
 
-    return async (response) => {
+    async function readResponse(response: IncomingMessage): Promise<void> {
       const newSession = labelOf(response.headers["mcp-session-id"]);
       if (newSession && !sessionId) sessions.set(newSession, pairing);
       const isRead = await readMessages(response, (message) => {
         const atMs = preciseNow();
         // A compressed request may still be in its decoder.
-        void requestRead.then(() => pairing.see("s2c", message, atMs));
+        requestRead.then(() => pairing.see("s2c", message, atMs)).catch(sender.countDrop);
       });
       await requestRead;
       if (!isRead && response.statusCode === 200) pairing.seeUnreadable(rpcId, preciseNow());
       if (!sessionId && !newSession) pairing.end();
       if (sessionId && request.method === "DELETE") sessions.delete(sessionId);
+    }
+
+    return (response: IncomingMessage) => {
+      const reading: Promise<unknown> = readResponse(response)
+        .catch(sender.countDrop)
+        .then(() => readings.delete(reading));
+      readings.add(reading);
     };
+  }
+
+  return {
+    watch,
+    async end() {
+      await Promise.all(readings);
+      sessions.clear();
+    },
   };
 }
