@@ -44,7 +44,7 @@ export function offeredByError(error: Record<string, unknown>): Offered {
   return { texts: [{ text, from: "text" }], images: [], isError: true };
 }
 
-function partsOf(result: unknown): { blocks: unknown[]; structured?: unknown; isError: boolean } {
+export function partsOf(result: unknown): { blocks: unknown[]; structured?: unknown; isError: boolean } {
   const isError = isObject(result) && result.isError === true;
   if (isObject(result) && (isBlockList(result.content) || "structuredContent" in result)) {
     const blocks = Array.isArray(result.content) ? result.content : [];

@@ -1,0 +1,116 @@
+import { CLAUDE_FAMILIES, countClaudeTokens } from "@/lib/measure/count-claude";
+import { countTokens } from "@/lib/measure/count-tokens";
+import { FAMILIES, FAMILY_LABELS, sizeOnlyRange, tokenRatio, tokensFromBytes } from "@/lib/measure/families";
+import { resultBytes } from "@/scripts/tokens/calibrate";
+import { type ClaudeSample, createFitter, isClaudeSample } from "@/scripts/tokens/fit";
+import { errorsOf, quantile, readSamples, type Sample } from "@/scripts/tokens/samples";
+
+const TARGET = { median: 0.02, p90: 0.06, timesBetter: 2 };
+const TRANSLATION_FOLDS = 3;
+
+type Scored = ClaudeSample & { heldOut: number; scaledO200k: number };
+
+const share = (text: string, pattern: RegExp) => (text.match(pattern)?.length ?? 0) / text.length;
+const SUBSETS: Record<string, (sample: Sample) => boolean> = {
+  "tool results": ({ repo }) => repo !== undefined,
+  "MCP results": ({ tool }) => tool?.startsWith("mcp__") === true,
+  "minified JSON": ({ text }) => /^[[{]["{[][^\n]*$/.test(text.trim()),
+  "Japanese results": ({ repo, text }) => repo !== undefined && share(text, /[\u3040-\u30ff]/g) > 0.05,
+  "Japanese prose": ({ language }) => language === "ja",
+  "Chinese prose": ({ language = "" }) => /^(zh|gan|hak|hsn|nan|wuu|yue)\b/.test(language),
+  "Korean prose": ({ language }) => language === "ko",
+  "all translations": ({ language }) => language !== undefined,
+};
+
+export async function run(dataFolder: string): Promise<void> {
+  const samples = readSamples(dataFolder);
+  const scored = crossValidate(samples.filter(isClaudeSample));
+  console.log(
+    "Median / p90 error. Held out: by a fit without the text's repository, or without that translation.",
+  );
+  for (const family of CLAUDE_FAMILIES) {
+    console.log(FAMILY_LABELS[family]);
+    const own = scored.filter((sample) => sample.family === family);
+    console.table(
+      Object.fromEntries(Object.entries(SUBSETS).map(([name, has]) => [name, scores(own.filter(has))])),
+    );
+  }
+
+  const results = samples.filter(({ repo }) => repo);
+  const gpt = results.filter(({ family }) => family === "gpt");
+  const misses = gpt.map(({ text, tokens }) => Math.abs(countTokens(text, "gpt") - tokens));
+  console.log(`GPT: ${gpt.length} results, none further from the bill than ${Math.max(...misses)} tokens.`);
+  printSizeOnly(results);
+  printRescaling(results);
+  for (const family of CLAUDE_FAMILIES)
+    checkTarget(scored.filter((sample) => sample.family === family && sample.repo));
+}
+
+function crossValidate(samples: ClaudeSample[]): Scored[] {
+  const fit = createFitter(samples);
+  const translations = [...new Set(samples.filter(({ language }) => language).map(({ text }) => text))];
+  const foldOf = ({ repo, text }: Sample) => repo ?? translations.indexOf(text) % TRANSLATION_FOLDS;
+  const o200k = new Map(samples.map(({ text }) => [text, countTokens(text, "gpt")]));
+  const o200kOf = ({ text }: Sample) => o200k.get(text) ?? Number.NaN;
+  return [...new Set(samples.map(foldOf))].flatMap((fold) => {
+    const model = fit((sample) => foldOf(sample) !== fold);
+    const [later, earlier] = CLAUDE_FAMILIES.map((family) => {
+      const others = samples.filter(
+        (sample) => sample.family === family && sample.repo && sample.repo !== fold,
+      );
+      return quantile(
+        others.map((sample) => sample.tokens / o200kOf(sample)),
+        0.5,
+      );
+    });
+    return samples
+      .filter((sample) => foldOf(sample) === fold)
+      .map((sample) => ({
+        ...sample,
+        heldOut: countClaudeTokens(sample.text, sample.family, model),
+        scaledO200k: o200kOf(sample) * ((sample.family === "claude-4.7" ? later : earlier) ?? Number.NaN),
+      }));
+  });
+}
+
+function scores(samples: Scored[]) {
+  return {
+    texts: samples.length,
+    "held out": errorsOf(samples, ({ heldOut }) => heldOut).text,
+    "as shipped": errorsOf(samples, ({ text, family }) => countTokens(text, family)).text,
+    "scaled o200k": errorsOf(samples, ({ scaledO200k }) => scaledO200k).text,
+    "bytes ÷ 4": errorsOf(samples, ({ text }) => Buffer.byteLength(text) / 4).text,
+  };
+}
+
+function printSizeOnly(results: Sample[]): void {
+  const estimate = ({ text, family }: Sample) => tokensFromBytes(resultBytes(text), family);
+  for (const family of FAMILIES) {
+    const own = results.filter((sample) => sample.family === family);
+    const covered = own.filter((sample) => {
+      const [low, high] = sizeOnlyRange(estimate(sample));
+      return low <= sample.tokens && sample.tokens <= high;
+    });
+    const error = errorsOf(own, estimate).text;
+    console.log(
+      `From size alone, ${FAMILY_LABELS[family]}: ${error}; ${covered.length} of ${own.length} in range.`,
+    );
+  }
+}
+
+function printRescaling(results: Sample[]): void {
+  const rescaled = ({ text, family }: Sample) => {
+    const from = family === "claude-4.7" ? "gpt" : "claude-4.7";
+    return countTokens(text, from) * tokenRatio(from, family);
+  };
+  console.log(`Rescaled from another family: ${errorsOf(results, rescaled).text}.`);
+}
+
+function checkTarget(results: Scored[]): void {
+  const ours = errorsOf(results, ({ heldOut }) => heldOut);
+  const peer = errorsOf(results, ({ scaledO200k }) => scaledO200k);
+  const within = (key: "median" | "p90") =>
+    ours[key] <= Math.min(TARGET[key], peer[key] / TARGET.timesBetter);
+  if (!within("median") || !within("p90"))
+    throw new Error(`${results[0]?.family} misses its target: ${ours.text}`);
+}
