@@ -19,10 +19,8 @@ export function dbOption(): Option {
 type Options = Omit<OpenOptions, "migrations">;
 
 export async function openContext(db: string, options: Options = {}): Promise<Context> {
-  return {
-    store: await openStore(db, { ...options, migrations: packagePath("db/migrations") }),
-    now: Date.now,
-  };
+  const given = { migrations: packagePath("db/migrations"), authToken: process.env.TOOLWEIGHT_DB_AUTH_TOKEN };
+  return { store: await openStore(db, { ...options, ...given }), now: Date.now };
 }
 
 export async function withDatabase<T>(

@@ -1,4 +1,5 @@
 import type { Store } from "@/lib/store/store";
+import { isPostgres } from "./location";
 
 export interface OpenOptions {
   /** The folder that holds each dialect's migrations. */
@@ -7,9 +8,12 @@ export interface OpenOptions {
   mustExist?: boolean;
   /** False for data that is thrown away, which need not survive a crash. */
   durable?: boolean;
+  /** For a remote libSQL database whose URL has no `authToken`. */
+  authToken?: string;
 }
 
 /** Opens and migrates the database at a file path or a URL. */
 export async function openStore(location: string, options: OpenOptions): Promise<Store> {
+  if (isPostgres(location)) return (await import("./postgres/open")).openPostgres(location, options);
   return (await import("./libsql/open")).openLibsql(location, options);
 }

@@ -1,0 +1,39 @@
+import { UserError } from "@/lib/errors";
+
+const REMEDIES: [code: RegExp, remedy: string][] = [
+  [/^SQLITE_(BUSY|LOCKED)/, "is locked by another program. Try again, or close that program."],
+  [/^(SQLITE_FULL|ENOSPC)/, "cannot grow, as its disk is full. Free some space, then try again."],
+  [
+    /^(SQLITE_(READONLY|PERM)|EACCES|EROFS|EPERM)/,
+    "is read-only. Give Toolweight write access to it and to its folder.",
+  ],
+  [/^(SQLITE_CANTOPEN|ENOTDIR|EEXIST)/, "cannot be opened. Check the path and its permissions."],
+  [/^SQLITE_(IOERR|NOMEM)/, "cannot be read or written. Check its disk for space and for faults."],
+  [
+    /^SQLITE_(CORRUPT|NOTADB)/,
+    "is damaged or is not a database, and was left as it is. Restore a backup, or give --db another file.",
+  ],
+  [
+    /^(SERVER_ERROR|HRANA_|UNAUTHORIZED|ECONN|ENOTFOUND|ETIMEDOUT|EAI_AGAIN|UND_ERR)/,
+    "did not answer. Check its URL and auth token.",
+  ],
+  [/^URL_/, "has a URL that libSQL does not take. Use a file path, libsql://host or postgres://host/name."],
+];
+
+function codeOf(error: unknown): string {
+  if (!(error instanceof Error)) return "";
+  // The native driver reports a failure to open with no code.
+  if (error.message.includes("Unable to open connection")) return "SQLITE_CANTOPEN";
+  return String((error as { code?: unknown }).code || codeOf(error.cause));
+}
+
+export function isBusy(error: unknown): boolean {
+  return codeOf(error).startsWith("SQLITE_BUSY");
+}
+
+/** Turns a fault of the database into an error that names it and tells senders to retry. Others pass through. */
+export function explainFailure(error: unknown, subject: string): unknown {
+  const code = codeOf(error);
+  const remedy = REMEDIES.find(([pattern]) => pattern.test(code))?.[1];
+  return remedy ? new UserError(`${subject} ${remedy}`, 503) : error;
+}

@@ -1,0 +1,37 @@
+import { type SQL, sql } from "drizzle-orm";
+import { readMigrationFiles } from "drizzle-orm/migrator";
+import { UserError } from "@/lib/errors";
+
+type Rows = <Row>(statement: SQL) => Promise<Row[]>;
+
+/** The migrations in `folder` that the database lacks. It only reads, so a refused database stays untouched. */
+export async function pendingMigrations(rows: Rows, tableNames: SQL, folder: string) {
+  const migrations = readMigrationFiles({ migrationsFolder: folder });
+  const names = (await rows<{ name: string }>(tableNames)).map(({ name }) => name);
+  if (!names.includes("toolweight_migrations")) {
+    if (names.length === 0) return migrations;
+    throw new UserError(
+      `The database holds another program's tables, such as "${names[0]}". Give --db an empty one.`,
+    );
+  }
+  const applied = await rows(sql`select created_at from toolweight_migrations`);
+  if (applied.length > migrations.length) {
+    throw new UserError(
+      "The database was written by a newer release of Toolweight. Upgrade Toolweight, or give --db another database.",
+    );
+  }
+  return migrations.slice(applied.length);
+}
+
+/**
+ * Applies Drizzle's migrations inside a transaction that excludes other writers. Drizzle's own migrator reads
+ * the applied list before it takes a lock, so two processes that start together would both migrate.
+ */
+export async function migrate(rows: Rows, tableNames: SQL, folder: string): Promise<void> {
+  const pending = await pendingMigrations(rows, tableNames, folder);
+  await rows(sql`create table if not exists toolweight_migrations (created_at bigint primary key)`);
+  for (const migration of pending) {
+    for (const statement of migration.sql) await rows(sql.raw(statement));
+    await rows(sql`insert into toolweight_migrations values (${migration.folderMillis})`);
+  }
+}
