@@ -1,4 +1,5 @@
 import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
+import { LRUCache } from "lru-cache";
 
 /** USD per million tokens. */
 export interface Price {
@@ -28,15 +29,25 @@ export function priceOf(model: string, own: OwnPrices, atMs: number, requestToke
   };
 }
 
-function listedRates(model: string, atMs: number, requestTokens: number): OwnPrices[string] | undefined {
-  const timestamp = new Date(atMs);
+/** Listed prices change by date or by time of day, and on the half hour at the finest. Finding a model is slow. */
+const PRICE_STEP_MS = 1_800_000;
+const listings = new LRUCache<string, ModelPrice>({ max: 10_000 });
+
+function listingOf(model: string, atMs: number): ModelPrice {
+  const key = `${Math.floor(atMs / PRICE_STEP_MS)} ${model}`;
+  const known = listings.get(key);
+  if (known) return known;
   // Gateways write `anthropic/claude-…`, and Bedrock `us.anthropic.claude-…`.
   const providerId = /(^|\.)anthropic\./.test(model) ? "aws" : undefined;
-  const listed = calcPrice({}, model.slice(model.lastIndexOf("/") + 1), {
-    timestamp,
-    providerId,
-  })?.model_price;
-  const rate = (key: string) => tierRate(listed?.[key], requestTokens);
+  const options = { timestamp: new Date(atMs), providerId };
+  const listed = calcPrice({}, model.slice(model.lastIndexOf("/") + 1), options)?.model_price ?? {};
+  listings.set(key, listed);
+  return listed;
+}
+
+function listedRates(model: string, atMs: number, requestTokens: number): OwnPrices[string] | undefined {
+  const listed = listingOf(model, atMs);
+  const rate = (key: string) => tierRate(listed[key], requestTokens);
   const input = rate("input_mtok");
   if (input === undefined) return undefined;
   return {

@@ -1,0 +1,8 @@
+/** Remembers every result, so it suits a function that lives for one query and sees few distinct arguments. */
+export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}

@@ -1,0 +1,52 @@
+/** Whole numbers up to 2^53 as variable-length bytes: seven bits each, lowest first. */
+
+export class ByteWriter {
+  bytes = new Uint8Array(1 << 16);
+  length = 0;
+
+  /** Must come before writes, which do not check for room. */
+  reserve(count: number): void {
+    if (this.length + count <= this.bytes.length) return;
+    const grown = new Uint8Array((this.length + count) * 2);
+    grown.set(this.bytes);
+    this.bytes = grown;
+  }
+
+  write(value: number): void {
+    let rest = value;
+    for (; rest >= 128; rest = Math.floor(rest / 128)) this.bytes[this.length++] = (rest & 127) | 128;
+    this.bytes[this.length++] = rest;
+  }
+
+  /** Starts a section of under 64 KiB that a reader can skip. Pass the result to `endSection`. */
+  startSection(): number {
+    this.length += 2;
+    return this.length;
+  }
+
+  endSection(start: number): void {
+    this.bytes[start - 2] = (this.length - start) & 255;
+    this.bytes[start - 1] = (this.length - start) >> 8;
+  }
+}
+
+export class ByteReader {
+  bytes: Uint8Array = new Uint8Array(0);
+  at = 0;
+
+  read(): number {
+    let byte = this.bytes[this.at++]!;
+    let value = byte & 127;
+    for (let scale = 128; byte >= 128; scale *= 128) {
+      byte = this.bytes[this.at++]!;
+      value += (byte & 127) * scale;
+    }
+    return value;
+  }
+
+  /** Enters a section, and returns where it ends. */
+  enterSection(): number {
+    this.at += 2;
+    return this.at + this.bytes[this.at - 2]! + (this.bytes[this.at - 1]! << 8);
+  }
+}

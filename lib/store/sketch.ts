@@ -1,0 +1,136 @@
+import type { Stats } from "@/lib/query/answers";
+import type { ByteReader, ByteWriter } from "./bytes";
+
+/** A bucket's value lies within this of all that it holds. The rest of the promised 1% is left for rounding. */
+const ERROR = 0.0095;
+/** Numbers with the same leading ten bits share a cell, and a bucket is a run of cells. */
+const CELL_BITS = 9;
+const CELLS = (53 - CELL_BITS + 1) << CELL_BITS;
+
+const bucketOfCell = new Uint16Array(CELLS);
+const bucketValues: number[] = [];
+
+for (let cell = 0; cell < CELLS; ) {
+  const shift = Math.max(0, (cell >> CELL_BITS) - 1);
+  const startOf = (index: number) => (index - (shift << CELL_BITS)) * 2 ** shift;
+  const low = startOf(cell);
+  // No bucket spans a power of two, so that size classes can be counted exactly.
+  const powerOfTwo = 2 ** digitsOf(low);
+  const value = Math.min(Math.floor(low * (1 + ERROR)), powerOfTwo - 1);
+  do bucketOfCell[cell++] = bucketValues.length;
+  while (startOf(cell) < powerOfTwo && (startOf(cell + 1) - 1) * (1 - ERROR) <= value);
+  bucketValues.push(value);
+}
+
+/** How many binary digits a whole number has. */
+export function digitsOf(value: number): number {
+  return value < 2 ** 32 ? 32 - Math.clz32(value) : 64 - Math.clz32(value / 2 ** 32);
+}
+
+function bucketOf(value: number): number {
+  const shift = Math.max(0, digitsOf(value) - CELL_BITS - 1);
+  return bucketOfCell[
+    (shift << CELL_BITS) + (value < 2 ** 32 ? value >>> shift : Math.floor(value / 2 ** shift))
+  ]!;
+}
+
+/** The position, counted from 1, of a percentile among sorted values. */
+export function nearestRank(percentile: number, count: number): number {
+  return Math.ceil((percentile * count) / 100);
+}
+
+/** A mergeable histogram of whole numbers, with exact count, sum and extremes, and percentiles within 1%. */
+export class Sketch {
+  count = 0;
+  sum = 0;
+  min = Number.POSITIVE_INFINITY;
+  max = -0.5;
+  private readonly counts = new Uint32Array(bucketValues.length);
+
+  add(value: number): void {
+    this.count++;
+    this.sum += value;
+    if (value < this.min) this.min = value;
+    if (value > this.max) this.max = value;
+    this.counts[bucketOf(value)]!++;
+  }
+
+  clear(): void {
+    if (this.count > 0) this.counts.fill(0, bucketOf(this.min), bucketOf(this.max) + 1);
+    this.count = 0;
+    this.sum = 0;
+    this.min = Number.POSITIVE_INFINITY;
+    this.max = -0.5;
+  }
+
+  /** Writes its totals, then for each bucket in use the step from the one before and its count. */
+  write(writer: ByteWriter): void {
+    if (this.count === 0) return;
+    const { counts } = this;
+    writer.write(this.count);
+    writer.write(this.sum);
+    writer.write(this.min);
+    writer.write(this.max);
+    for (
+      let bucket = bucketOf(this.min), last = bucketOf(this.max), previous = bucket;
+      bucket <= last;
+      bucket++
+    ) {
+      if (counts[bucket] === 0) continue;
+      writer.write(bucket - previous);
+      writer.write(counts[bucket]!);
+      previous = bucket;
+    }
+  }
+
+  /** Adds a written sketch that runs up to `end`. */
+  merge(reader: ByteReader, end: number): void {
+    if (reader.at === end) return;
+    this.count += reader.read();
+    this.sum += reader.read();
+    const min = reader.read();
+    this.min = Math.min(this.min, min);
+    this.max = Math.max(this.max, reader.read());
+    const { counts } = this;
+    const { bytes } = reader;
+    let bucket = bucketOf(min);
+    // The leaderboard spends most of its time here, and nearly every number is one byte.
+    for (let at = reader.at; at < end; ) {
+      const step = bytes[at]!;
+      const count = bytes[at + 1]!;
+      if ((step | count) < 128) {
+        bucket += step;
+        counts[bucket]! += count;
+        at += 2;
+      } else {
+        reader.at = at;
+        bucket += reader.read() | 0;
+        counts[bucket]! += reader.read();
+        at = reader.at;
+      }
+    }
+    reader.at = end;
+  }
+
+  /** Visits the buckets in use, smallest first. */
+  forEach(visit: (value: number, count: number) => void): void {
+    if (this.count === 0) return;
+    for (let bucket = bucketOf(this.min), last = bucketOf(this.max); bucket <= last; bucket++) {
+      const count = this.counts[bucket]!;
+      if (count > 0) visit(Math.min(Math.max(bucketValues[bucket]!, this.min), this.max), count);
+    }
+  }
+
+  stats(): Stats | null {
+    const { count, sum, min, max, counts } = this;
+    if (count === 0) return null;
+    let bucket = bucketOf(min) - 1;
+    let seen = 0;
+    const at = (percentile: number) => {
+      const rank = nearestRank(percentile, count);
+      while (seen < rank) seen += counts[++bucket]!;
+      return rank === count ? max : Math.min(Math.max(bucketValues[bucket]!, min), max);
+    };
+    return { p50: at(50), p95: at(95), p99: at(99), max, sum, min, count };
+  }
+}

@@ -1,0 +1,39 @@
+import type { SourceStatus } from "@/lib/query/answers";
+import { collection } from "./collection";
+import type { ReadTx, WriteTx } from "./store";
+
+/** The one document that every commit reads and writes. */
+export interface State {
+  /** Rises with each change to what is stored. */
+  revision: number;
+  /** The next series id, and how often series have been deleted, so that caches know when to reload. */
+  seriesCount: number;
+  seriesDeletions: number;
+  /** The size of the log. */
+  logBlocks: number;
+  logCalls: number;
+  /** Before this start of a UTC day only summaries are left. */
+  prunedBeforeMs: number;
+  sources: SourceStatus[];
+}
+
+const states = collection<State>("state");
+
+export async function readState(tx: ReadTx): Promise<State> {
+  return (
+    (await states.get(tx, "state")) ?? {
+      revision: 0,
+      seriesCount: 0,
+      seriesDeletions: 0,
+      logBlocks: 0,
+      logCalls: 0,
+      prunedBeforeMs: 0,
+      sources: [],
+    }
+  );
+}
+
+export function saveState(tx: WriteTx, state: State): Promise<void> {
+  state.revision++;
+  return states.put(tx, "state", state);
+}

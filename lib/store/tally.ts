@@ -1,0 +1,155 @@
+import { LIMIT_TOKENS, WARNING_TOKENS } from "@/lib/measure/delivery";
+import { FAMILIES } from "@/lib/measure/families";
+import type { ByteReader, ByteWriter } from "./bytes";
+import { BASIS_SHIFT, type Calls, FLAG, UNKNOWN } from "./calls";
+import { JUDGED_COLUMNS, type SeriesRules, Verdict } from "./rules";
+import { Sketch } from "./sketch";
+
+/** Positions in a tally's `sums`. `basis` is the first of four, in the order of `BASES`. */
+export const SUM = {
+  calls: 0,
+  errors: 1,
+  uncertain: 2,
+  measured: 3,
+  measuredSends: 4,
+  measuredPriced: 5,
+  measuredNanoUsd: 6,
+  basis: 7,
+} as const;
+const SUM_COUNT = 11;
+
+/** Positions in the `sums` of one family. `lowBilled` charges an offloaded result only its notice. */
+export const TOKEN_SUM = {
+  over10k: 0,
+  over25k: 1,
+  offloaded: 2,
+  truncated: 3,
+  billed: 4,
+  lowBilled: 5,
+} as const;
+const TOKEN_SUM_COUNT = 6;
+
+export const TALLIED_COLUMNS = [
+  ...JUDGED_COLUMNS,
+  "ts",
+  "reqBytes",
+  "durationUs",
+  "measuredSends",
+  "measuredNanoUsd",
+] as const;
+/** Room for one record, whose six sketches stay far below 32 KiB each. */
+const RECORD_BYTES = 6 * 32_768;
+
+export const EVERY_FAMILY = -1;
+
+/**
+ * The mergeable totals of some calls. Token figures are kept once for each tokenizer family, so that any model
+ * can be chosen later and its threshold counts are still exact. A query needs only one family for each series:
+ * it passes that, and finds the figures in `families[0]`.
+ */
+export class Tally {
+  readonly sums = new Float64Array(SUM_COUNT);
+  firstMs = Number.POSITIVE_INFINITY;
+  lastMs = 0;
+  readonly resBytes = new Sketch();
+  readonly reqBytes = new Sketch();
+  readonly durationUs = new Sketch();
+  readonly families = FAMILIES.map(() => ({ sums: new Float64Array(TOKEN_SUM_COUNT), tokens: new Sketch() }));
+  private readonly sizes = [this.resBytes, this.reqBytes, this.durationUs];
+  private readonly verdict = new Verdict();
+
+  /** Adds the calls in `rows`, which are all of one series. */
+  addCalls(calls: Calls, rows: Int32Array, rules: SeriesRules, family: number): void {
+    const { sums } = this;
+    sums[SUM.calls]! += rows.length;
+    for (let i = 0; i < rows.length; i++) {
+      const row = rows[i]!;
+      const flags = calls.flags[row]! | 0;
+      const ts = calls.ts[row]!;
+      if (ts < this.firstMs) this.firstMs = ts;
+      if (ts > this.lastMs) this.lastMs = ts;
+      if (flags & FLAG.error) sums[SUM.errors]!++;
+      if (flags & FLAG.uncertain) sums[SUM.uncertain]!++;
+      if (calls.tokens[row] !== UNKNOWN) sums[SUM.basis + ((flags >> BASIS_SHIFT) & 3)]!++;
+      if (calls.resBytes[row] !== UNKNOWN) this.resBytes.add(calls.resBytes[row]!);
+      if (calls.reqBytes[row] !== UNKNOWN) this.reqBytes.add(calls.reqBytes[row]!);
+      if (calls.durationUs[row] !== UNKNOWN) this.durationUs.add(calls.durationUs[row]!);
+      if (calls.measuredSends[row] !== UNKNOWN) {
+        sums[SUM.measured]!++;
+        sums[SUM.measuredSends]! += calls.measuredSends[row]!;
+      }
+      if (calls.measuredNanoUsd[row] !== UNKNOWN) {
+        sums[SUM.measuredPriced]!++;
+        sums[SUM.measuredNanoUsd]! += calls.measuredNanoUsd[row]!;
+      }
+    }
+    if (family !== EVERY_FAMILY) this.addTokens(calls, rows, rules, family, 0);
+    else for (let each = 0; each < FAMILIES.length; each++) this.addTokens(calls, rows, rules, each, each);
+  }
+
+  private addTokens(calls: Calls, rows: Int32Array, rules: SeriesRules, family: number, slot: number): void {
+    const { verdict } = this;
+    const { sums, tokens } = this.families[slot]!;
+    for (let i = 0; i < rows.length; i++) {
+      if (!verdict.judge(calls, rows[i]!, rules, family)) continue;
+      tokens.add(verdict.tokens);
+      if (verdict.tokens > WARNING_TOKENS) sums[TOKEN_SUM.over10k]!++;
+      if (verdict.tokens > LIMIT_TOKENS) sums[TOKEN_SUM.over25k]!++;
+      if (verdict.outcome === "offloaded") sums[TOKEN_SUM.offloaded]!++;
+      if (verdict.outcome === "truncated") sums[TOKEN_SUM.truncated]!++;
+      sums[TOKEN_SUM.billed]! += verdict.billed;
+      sums[TOKEN_SUM.lowBilled]! += verdict.delivered;
+    }
+  }
+
+  /** Writes a record. With one `family`, the sections of the others are left empty. */
+  write(writer: ByteWriter, family: number): void {
+    writer.reserve(RECORD_BYTES);
+    for (let i = 0; i < SUM_COUNT; i++) writer.write(this.sums[i]!);
+    writer.write(this.firstMs);
+    writer.write(this.lastMs - this.firstMs);
+    for (const sketch of this.sizes) {
+      const start = writer.startSection();
+      sketch.write(writer);
+      writer.endSection(start);
+    }
+    for (let each = 0; each < FAMILIES.length; each++) {
+      const start = writer.startSection();
+      if (family === EVERY_FAMILY || family === each) {
+        const { sums, tokens } = this.families[family === EVERY_FAMILY ? each : 0]!;
+        for (let i = 0; i < TOKEN_SUM_COUNT; i++) writer.write(sums[i]!);
+        tokens.write(writer);
+      }
+      writer.endSection(start);
+    }
+  }
+
+  /** Adds a written record. */
+  merge(reader: ByteReader, family: number): void {
+    for (let i = 0; i < SUM_COUNT; i++) this.sums[i]! += reader.read();
+    const firstMs = reader.read();
+    this.firstMs = Math.min(this.firstMs, firstMs);
+    this.lastMs = Math.max(this.lastMs, firstMs + reader.read());
+    for (const sketch of this.sizes) sketch.merge(reader, reader.enterSection());
+    for (let each = 0; each < FAMILIES.length; each++) {
+      const end = reader.enterSection();
+      if (family === EVERY_FAMILY || family === each) {
+        const { sums, tokens } = this.families[family === EVERY_FAMILY ? each : 0]!;
+        for (let i = 0; i < TOKEN_SUM_COUNT; i++) sums[i]! += reader.read();
+        tokens.merge(reader, end);
+      }
+      reader.at = end;
+    }
+  }
+
+  clear(): void {
+    this.sums.fill(0);
+    this.firstMs = Number.POSITIVE_INFINITY;
+    this.lastMs = 0;
+    for (const sketch of this.sizes) sketch.clear();
+    for (const { sums, tokens } of this.families) {
+      sums.fill(0);
+      tokens.clear();
+    }
+  }
+}
