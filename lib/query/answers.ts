@@ -205,6 +205,7 @@ export interface SizeProfile {
   server: string;
   tool: string;
   version: string | null;
+  first_seen: string;
   /** `calls[n]` counts the calls whose `res_bytes` has n binary digits. */
   calls: number[];
 }

@@ -1,19 +1,88 @@
+import { hash53 } from "@/lib/hash";
+import { readSettings } from "@/lib/settings/settings";
+import { countCalls } from "@/lib/store/call-blocks";
+import { cover, DAY_MS } from "@/lib/store/days";
+import { readState } from "@/lib/store/state";
 import type { Context } from "@/lib/store/store";
-import type * as A from "./answers";
+import type {
+  Facets,
+  Leaderboard,
+  SizeProfile,
+  SourceStatus,
+  Sparkline,
+  TaskDetail,
+  TaskPage,
+  TaskUse,
+  ToolDetail,
+} from "./answers";
+import { describeTask } from "./describe-tasks";
+import { rankTools } from "./leaderboard";
 import type { Paging } from "./paging";
-import type { Query } from "./query";
+import { EVERYTHING, type Query } from "./query";
+import { rankTasks } from "./rank-tasks";
+import { profileSizes } from "./size-profiles";
+import { drawSparklines } from "./sparklines";
+import { taskUseCollector } from "./task-use";
+import { describeTool } from "./tool-detail";
+import { clientName, withView } from "./view";
 
-type Op<Args extends unknown[], R> = (context: Context, ...args: Args) => Promise<R>;
-const pending = () => Promise.reject(new Error("The query engine is not in place."));
+export function leaderboard(context: Context, query: Query): Promise<Leaderboard> {
+  return withView(context, query, rankTools);
+}
 
-export const leaderboard: Op<[Query], A.Leaderboard> = pending;
-export const sparklines: Op<[Query], A.Sparkline[]> = pending;
-export const sizeProfiles: Op<[Query], A.SizeProfile[]> = pending;
-export const toolDetail: Op<[Query], A.ToolDetail | null> = pending;
-export const taskUse: Op<[Query], A.TaskUse[]> = pending;
-export const tasks: Op<[Query, Paging], A.TaskPage> = pending;
-export const taskDetail: Op<[Query, string], A.TaskDetail | null> = pending;
-export const facets: Op<[], A.Facets> = pending;
-export const sources: Op<[], A.SourceStatus[]> = pending;
+export function sparklines(context: Context, query: Query): Promise<Sparkline[]> {
+  return withView(context, query, drawSparklines);
+}
+
+export function sizeProfiles(context: Context, query: Query): Promise<SizeProfile[]> {
+  return withView(context, query, profileSizes);
+}
+
+/** The query names a server and a tool. Null if that tool has no call in it. */
+export function toolDetail(context: Context, query: Query): Promise<ToolDetail | null> {
+  return withView(context, query, describeTool);
+}
+
+export function taskUse(context: Context, query: Query): Promise<TaskUse[]> {
+  return withView(context, query, async (view) => {
+    const collector = taskUseCollector(view);
+    await view.scan([collector]);
+    return collector.finish();
+  });
+}
+
+export function tasks(context: Context, query: Query, paging: Paging): Promise<TaskPage> {
+  return withView(context, query, (view) => rankTasks(view, paging));
+}
+
+export function taskDetail(context: Context, query: Query, task: string): Promise<TaskDetail | null> {
+  return withView(context, query, (view) => describeTask(view, task));
+}
+
+export function facets(context: Context): Promise<Facets> {
+  return withView(context, EVERYTHING, async (view) => {
+    const sorted = (names: Iterable<string>) => [...new Set(names)].filter((name) => name !== "").sort();
+    const all = (field: "server" | "client" | "version" | "model") =>
+      new Set(view.selected.map((id) => view.series[id]![field]));
+    const { summaries, raw } = cover(view.blocks, view, view, DAY_MS);
+    return {
+      servers: sorted(all("server")),
+      clients: sorted([...all("client")].map(clientName)),
+      versions: sorted(all("version")),
+      models: sorted(all("model")),
+      teams: sorted(Object.values(view.settings.teams)),
+      calls: countCalls([...summaries, ...raw]),
+    };
+  });
+}
+
+export async function sources({ store }: Context): Promise<SourceStatus[]> {
+  return (await store.read(readState)).sources;
+}
+
 /** Changes whenever stored calls or settings do. */
-export const revision: Op<[], string> = pending;
+export function revision({ store }: Context): Promise<string> {
+  return store.read(
+    async (tx) => `${(await readState(tx)).revision}-${hash53(JSON.stringify(await readSettings(tx)))}`,
+  );
+}

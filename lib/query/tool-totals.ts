@@ -1,0 +1,127 @@
+import { type Cost, replayCost, sumCosts } from "@/lib/cost/replay";
+import { BASES } from "@/lib/event/event";
+import { clientProfile } from "@/lib/measure/clients";
+import { memoize } from "@/lib/memoize";
+import { locateRecords } from "@/lib/store/summary";
+import { SUM, Tally, TOKEN_SUM } from "@/lib/store/tally";
+import type { Mix, Stats, Tool } from "./answers";
+import type { ToolSeries, View } from "./view";
+
+type Share = Mix & { low: number; full: number };
+
+/** The figures of each tool, from summaries; null for a tool with no call in the window. */
+export async function totalTools(view: View, tools: ToolSeries[]): Promise<(Tool | null)[]> {
+  const records = locateRecords(await view.summaries(), view.seriesCount);
+  const tally = new Tally();
+  const { sums, tokens } = tally.families[0]!;
+  const profileId = memoize((client: string) => clientProfile(client).id);
+
+  return tools.map((tool) => {
+    tally.clear();
+    const shares: Share[] = [];
+    let rescaled = 0;
+    for (const id of tool.series) {
+      if (records.count(id) === 0) continue;
+      const client = profileId(view.series[id]!.client);
+      const model = view.modelOf(id);
+      let share = shares.find((known) => known.client === client && known.model === model);
+      if (!share) {
+        share = {
+          client,
+          model,
+          price: view.priceOf(id),
+          calls: 0,
+          sized: 0,
+          billed_tokens: 0,
+          low: 0,
+          full: 0,
+        };
+        shares.push(share);
+      }
+      // The tally runs over the whole tool, so a series' part of it is what merging that series adds.
+      const sizedBefore = tokens.count;
+      addToShare(share, -1);
+      records.addTo(tally, id, view.familyOf(id));
+      addToShare(share, 1);
+      if (view.familyOf(id) !== view.rulesOf(id).family) rescaled += tokens.count - sizedBefore;
+    }
+    return shares.length > 0 ? describe(view, tool, tally, shares, rescaled) : null;
+  });
+
+  function addToShare(share: Share, sign: number): void {
+    share.calls += sign * tally.sums[SUM.calls]!;
+    share.sized += sign * tokens.count;
+    share.full += sign * tokens.sum;
+    share.low += sign * (view.query.limits ? sums[TOKEN_SUM.lowBilled]! : tokens.sum);
+    share.billed_tokens += sign * (view.query.limits ? sums[TOKEN_SUM.billed]! : tokens.sum);
+  }
+}
+
+function describe(
+  view: View,
+  { server, tool }: ToolSeries,
+  tally: Tally,
+  shares: Share[],
+  rescaled: number,
+): Tool {
+  const { sums } = tally;
+  const { sums: tokenSums, tokens } = tally.families[0]!;
+  const sized = shares.filter((share) => share.sized > 0);
+  const costOf = (field: "billed_tokens" | "low" | "full"): Cost =>
+    sumCosts(sized.map((share) => replayCost(share[field], share.price, view.query)));
+  const measured = sums[SUM.measured]!;
+  return {
+    server,
+    tool,
+    calls: sums[SUM.calls]!,
+    errors: sums[SUM.errors]!,
+    unsized: sums[SUM.calls]! - tokens.count,
+    unpriced: shares.reduce((sum, share) => sum + (share.price ? 0 : share.calls), 0),
+    uncertain: sums[SUM.uncertain]!,
+    over_10k: tokenSums[TOKEN_SUM.over10k]!,
+    over_25k: tokenSums[TOKEN_SUM.over25k]!,
+    offloaded: tokenSums[TOKEN_SUM.offloaded]!,
+    truncated: tokenSums[TOKEN_SUM.truncated]!,
+    basis: Object.fromEntries(BASES.map((basis, index) => [basis, sums[SUM.basis + index]])) as Tool["basis"],
+    res_bytes: tally.resBytes.stats(),
+    req_bytes: tally.reqBytes.stats(),
+    tokens: tokens.stats(),
+    duration_ms: inMilliseconds(tally.durationUs.stats()),
+    billed_tokens: sized.length > 0 ? sized.reduce((sum, share) => sum + share.billed_tokens, 0) : null,
+    cost: costOf("billed_tokens"),
+    cost_range: { low: costOf("low"), high: costOf("full") },
+    measured:
+      measured > 0
+        ? {
+            calls: measured,
+            sends: sums[SUM.measuredSends]! / measured,
+            usd: sums[SUM.measuredPriced] ? sums[SUM.measuredNanoUsd]! / 1e9 : null,
+          }
+        : null,
+    rescaled,
+    mix: shares
+      .map(({ low, full, ...mix }) => mix)
+      .sort((a, b) => b.calls - a.calls || compareText(a.client + a.model, b.client + b.model)),
+    first_seen: new Date(tally.firstMs).toISOString(),
+    last_seen: new Date(tally.lastMs).toISOString(),
+  };
+}
+
+export function inMilliseconds(us: Stats | null): Stats | null {
+  if (!us) return null;
+  const { p50, p95, p99, max, sum, min, count } = us;
+  return {
+    p50: p50 / 1000,
+    p95: p95 / 1000,
+    p99: p99 / 1000,
+    max: max / 1000,
+    sum: sum / 1000,
+    min: min / 1000,
+    count,
+  };
+}
+
+/** An order for ties that is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
