@@ -1,30 +1,50 @@
 import { execFileSync } from "node:child_process";
-import { rm } from "node:fs/promises";
-import { build } from "esbuild";
+import { copyFile, rm } from "node:fs/promises";
+import { type BuildOptions, build } from "esbuild";
 import { dependencies } from "@/package.json";
+
+const COMMON: BuildOptions = {
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  mainFields: ["module", "main"],
+  external: Object.keys(dependencies),
+  logLevel: "warning",
+};
 
 /** Bundles the command, its worker threads and the SDK into `dist`. Only `dependencies` stay outside. */
 export async function buildCli(): Promise<void> {
   await rm("dist", { recursive: true, force: true });
   await build({
-    entryPoints: ["cli/main.ts", "cli/**/*.worker.ts", "sdk/index.ts"],
+    ...COMMON,
+    entryPoints: ["cli/main.ts", "cli/**/*.worker.ts"],
     outdir: "dist",
     outbase: ".",
     chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
     splitting: true,
-    platform: "node",
-    format: "esm",
-    target: "node20",
-    mainFields: ["module", "main"],
-    external: Object.keys(dependencies),
     // Bundled CommonJS packages require Node's own modules.
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
-    logLevel: "warning",
+  });
+  await buildSdk();
+}
+
+/** One file for each module system, so that a host can bundle it again. */
+async function buildSdk(): Promise<void> {
+  const sdk = { ...COMMON, entryPoints: ["sdk/index.ts"] };
+  await build({ ...sdk, outfile: "dist/sdk/index.js" });
+  await build({
+    ...sdk,
+    outfile: "dist/sdk/index.cjs",
+    format: "cjs",
+    define: { "import.meta.url": "__filename" },
   });
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "sdk"], {
     stdio: "inherit",
   });
+  for (const ending of ["d.ts", "d.cts"])
+    await copyFile("dist/types/sdk/index.d.ts", `dist/sdk/index.${ending}`);
+  await rm("dist/types", { recursive: true });
 }

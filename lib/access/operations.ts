@@ -1,1 +1,26 @@
-export {};
+import { UserError } from "@/lib/errors";
+import type { Context } from "@/lib/store/store";
+import { validate } from "@/lib/validate";
+import { type AccessKey, addKey, keyDocuments, newKeySchema } from "./keys";
+
+export async function accessKeys({ store }: Context): Promise<AccessKey[]> {
+  return [...(await store.read(keyDocuments.list)).values()].sort((a, b) =>
+    a.created.localeCompare(b.created),
+  );
+}
+
+/** Takes `{name, role}`. The answer is the only place where the key ever appears. */
+export function createKey({ store, now }: Context, input: unknown): Promise<AccessKey & { key: string }> {
+  const { name, role } = validate(newKeySchema, input);
+  return store.write((tx) => addKey(tx, name, role, now()));
+}
+
+/** Also ends the sign-ins that were made with the key. */
+export function revokeKey({ store }: Context, name: string): Promise<void> {
+  return store.write(async (tx) => {
+    const hash = [...(await keyDocuments.list(tx))].find(([, key]) => key.name === name)?.[0];
+    if (!hash)
+      throw new UserError(`There is no key named "${name}". \`toolweight keys list\` shows them all.`, 404);
+    await keyDocuments.delete(tx, [hash]);
+  });
+}

@@ -1,0 +1,125 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import { errorReply, jsonReply } from "@/ingest/http/route";
+import { isUserError, UserError } from "@/lib/errors";
+import { AUTH_HEADER, ORIGIN_HEADER, ROLE_HEADER, type Role } from "@/lib/service/host";
+import { type Exposure, needsKey, originOf, refuseForeign } from "./exposure";
+import { contentTypeOf, redirect, send } from "./http";
+import { IMPORT_ROUTES } from "./imports";
+import { createIntake } from "./intake";
+import type { PageHandler } from "./pages";
+import { allows, roleFor } from "./roles";
+import { createSignIn } from "./sign-in";
+import type { Thread } from "./thread";
+import type { WriterFunctions } from "./writer.worker";
+
+export interface Wiring extends Exposure {
+  db: string;
+  writer: Thread<WriterFunctions>;
+  ingestPaths: Set<string>;
+  pages(): Promise<PageHandler>;
+  /** Told of a request that needed a key and had no valid one. */
+  onLockedOut(): Promise<void>;
+}
+
+const PAGE_HEADERS = new Map([
+  [
+    "content-security-policy",
+    "frame-ancestors 'none'; object-src 'none'; base-uri 'self'; form-action 'self'",
+  ],
+  ["x-content-type-options", "nosniff"],
+  ["referrer-policy", "same-origin"],
+]);
+
+/** Checks each caller, takes the write routes itself, and passes the rest to Next, which is too slow for them. */
+export function createListener(wiring: Wiring): RequestListener {
+  const { writer, ingestPaths } = wiring;
+  const intake = createIntake(writer);
+  const signIn = createSignIn(writer);
+
+  async function admit(
+    request: IncomingMessage,
+    needed: Role | null,
+  ): Promise<{ role: Role | null; keyNeeded: boolean }> {
+    const keyNeeded = needsKey(request, wiring);
+    refuseForeign(request, wiring, keyNeeded);
+    const role = keyNeeded ? await signIn.roleOf(request) : "admin";
+    if (needed && !role) {
+      await wiring.onLockedOut();
+      throw new UserError(
+        "This needs a key: send `Authorization: Bearer <key>`. `toolweight keys create` makes one.",
+        401,
+      );
+    }
+    if (needed && role && !allows(role, needed))
+      throw new UserError(`This needs a key with the role ${needed}, not ${role}.`, 403);
+    return { role, keyNeeded };
+  }
+
+  async function ingest(
+    request: IncomingMessage,
+    response: ServerResponse,
+    path: string,
+    search: string,
+  ): Promise<void> {
+    try {
+      await admit(request, "ingest");
+      if (request.method !== "POST") {
+        response.setHeader("allow", "POST");
+        throw new UserError("Send events here with POST.", 405);
+      }
+      send(response, await intake(request, path, search));
+    } catch (error) {
+      if (!isUserError(error)) throw error;
+      const { status, message } = error;
+      // Only the route knows how its protocol words a failure. JSON needs no trip to the writer, which may be busy.
+      send(
+        response,
+        path.startsWith("/api/")
+          ? errorReply(status, message)
+          : await writer.call("refuse", path, status, message, contentTypeOf(request)),
+      );
+    }
+  }
+
+  async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { url = "/", method = "GET" } = request;
+    if (ingestPaths.has(url)) return ingest(request, response, url, "");
+    if (!url.startsWith("/")) throw new UserError("The request's target must be a path.");
+    const { pathname: path, search } = new URL(`http://host${url}`);
+    if (ingestPaths.has(path)) return ingest(request, response, path, search.slice(1));
+    if (path === "/healthz") {
+      // A load balancer's probe comes under any host name and with no key.
+      await writer.call("checkHealth");
+      return send(response, jsonReply(200, { status: "ok" }));
+    }
+
+    const admitted = await admit(request, roleFor(method, path)).catch((error: unknown) => {
+      const isPage = method === "GET" && !path.startsWith("/api/") && path !== "/metrics";
+      if (!(isPage && isUserError(error) && error.status === 401)) throw error;
+    });
+    if (!admitted) return redirect(response, `/sign-in?${new URLSearchParams({ next: path + search })}`);
+    const origin = originOf(request, wiring);
+    if (method === "POST") {
+      if (path === "/api/v1/session") return signIn.start(request, response, origin);
+      if (path === "/api/v1/session/end") return signIn.end(request, response, origin);
+      const importRoute = IMPORT_ROUTES[path];
+      if (importRoute) return importRoute(request, response, { db: wiring.db, local: !admitted.keyNeeded });
+    }
+    // Next must route the very path that was checked.
+    request.url = path + search;
+    request.headers[ROLE_HEADER] = admitted.role ?? "";
+    request.headers[AUTH_HEADER] = admitted.keyNeeded ? "on" : "off";
+    request.headers[ORIGIN_HEADER] = origin;
+    response.setHeaders(PAGE_HEADERS);
+    return (await wiring.pages())(request, response);
+  }
+
+  return (request, response) => {
+    route(request, response).catch((error: unknown) => {
+      if (!isUserError(error)) console.error(error);
+      if (response.headersSent) response.destroy();
+      else if (isUserError(error)) send(response, errorReply(error.status, error.message));
+      else send(response, errorReply(500, "An internal error occurred; the server's log has the details."));
+    });
+  };
+}

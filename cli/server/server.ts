@@ -1,0 +1,75 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { messageOf, UserError } from "@/lib/errors";
+import { provideHost, serviceOver } from "@/lib/service/host";
+import { type Exposure, isExposed } from "./exposure";
+import { createListener } from "./listener";
+import { startPages } from "./pages";
+import type { ReaderFunctions } from "./reader.worker";
+import { lazily, startThread } from "./thread";
+import type { WriterFunctions } from "./writer.worker";
+
+export interface ServerOptions extends Exposure {
+  db: string;
+  port: number;
+  dev: boolean;
+  onAdminKey(key: string): void;
+}
+
+/** How long requests get to finish when the server is told to stop. */
+const DRAIN_MS = 20_000;
+
+export async function startServer(options: ServerOptions): Promise<{ port: number; stop(): Promise<void> }> {
+  const { db, host, port } = options;
+  const writer = startThread<WriterFunctions>("writer", { db });
+  const reader = startThread<ReaderFunctions>("reader", { db });
+  // An upload may take long; one that stalls is cut off where it is read.
+  const server = createServer({ requestTimeout: 0, headersTimeout: 30_000, keepAliveTimeout: 65_000 });
+  const pages = lazily(() => startPages(server, options.dev));
+  const ensureAdminKey = lazily(async () => {
+    const key = await writer.call("ensureAdminKey");
+    if (key) options.onAdminKey(key);
+  });
+  provideHost({
+    service: serviceOver((name, args) => reader.call("operate", name, args)),
+    demo: serviceOver((name, args) => reader.call("operateOnDemo", name, args)),
+  });
+
+  try {
+    const ingestPaths = new Set(await writer.call("open"));
+    server.on(
+      "request",
+      createListener({ ...options, writer, ingestPaths, pages, onLockedOut: ensureAdminKey }),
+    );
+    await once(server.listen(port, host), "listening").catch((error) => {
+      throw new UserError(
+        `Cannot listen on ${host} port ${port}: ${messageOf(error)}. Choose another with --port or --host.`,
+      );
+    });
+    if (isExposed(options)) await ensureAdminKey();
+  } catch (error) {
+    server.close();
+    await writer.stop();
+    throw error;
+  }
+  // These start ahead of the first page. If one fails, that page reports it.
+  void Promise.allSettled([reader.call("open"), pages()]);
+
+  return {
+    port: (server.address() as AddressInfo).port,
+    async stop() {
+      const closed = once(server.close(), "close");
+      server.prependListener("request", (_, response) => response.setHeader("connection", "close"));
+      const sweep = setInterval(() => server.closeIdleConnections(), 50);
+      const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+      await closed;
+      clearInterval(sweep);
+      clearTimeout(deadline);
+      for (const thread of [reader, writer]) {
+        await (thread as typeof reader).call("close").catch(() => {});
+        await thread.stop();
+      }
+    },
+  };
+}

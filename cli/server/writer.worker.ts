@@ -1,0 +1,88 @@
+import { workerData } from "node:worker_threads";
+import { eventsRoute } from "@/ingest/http/events";
+import { errorReply, type Reply, type WriteRequest, type WriteRoute } from "@/ingest/http/route";
+import { TELEMETRY_ROUTES } from "@/ingest/http/telemetry-routes";
+import { type Credential, ensureAdminKey, roleOf, signIn, signOut } from "@/lib/access/sessions";
+import { isUserError } from "@/lib/errors";
+import type { Sink } from "@/lib/event/sink";
+import { collection } from "@/lib/store/collection";
+import { createSink } from "@/lib/store/sink";
+import { runUpkeepStep } from "@/lib/upkeep/steps";
+import { openContext } from "../database";
+import { lazily, repeat, serveThread } from "./thread";
+
+/** The thread that parses, measures and stores events. It answers key checks too, as it never runs a long query. */
+
+const ROUTES = new Map<string, WriteRoute>(
+  Object.entries({ "/api/v1/events": eventsRoute, ...TELEMETRY_ROUTES }),
+);
+const IDLE_AFTER_MS = 2000;
+const PROBE_CHARS = 1 << 20;
+
+const probes = collection<string>("probe");
+const database = lazily(async () => {
+  const context = await openContext(workerData.db);
+  return { ...context, sink: createSink(context) };
+});
+
+let lastWriteMs = 0;
+let lastWriteFailed = false;
+
+const sink: Sink = async (batch) => {
+  lastWriteMs = Date.now();
+  const receipt = await (await database()).sink(batch);
+  lastWriteFailed = false;
+  return receipt;
+};
+
+function refuse(path: string, status: number, message: string, contentType: string): Reply {
+  return ROUTES.get(path)?.refuse(status, message, contentType) ?? errorReply(status, message);
+}
+
+async function handle({ path, ...request }: WriteRequest & { path: string }): Promise<Reply> {
+  try {
+    return await (ROUTES.get(path) as WriteRoute).handle(request, sink, { nowMs: Date.now() });
+  } catch (error) {
+    if (!isUserError(error)) console.error(error);
+    // OTLP exporters drop a batch on 500, and retry on 503.
+    const { status, message } = isUserError(error)
+      ? error
+      : { status: 503, message: "The events were not stored; the server's log has the details." };
+    lastWriteFailed ||= status === 503;
+    return refuse(path, status, message, request.contentType);
+  }
+}
+
+const functions = {
+  /** Opens and migrates the database, and returns the paths that `write` takes. */
+  async open() {
+    await database();
+    return [...ROUTES.keys()];
+  },
+  write: (requests: (WriteRequest & { path: string })[]) => Promise.all(requests.map(handle)),
+  refuse: async (...args: Parameters<typeof refuse>) => refuse(...args),
+  /** Throws unless events could be stored now. After a failure it really writes, as a full disk still grants locks. */
+  async checkHealth() {
+    const { store } = await database();
+    if (lastWriteFailed) await store.write((tx) => probes.put(tx, "probe", " ".repeat(PROBE_CHARS)));
+    await store.write((tx) => probes.delete(tx, ["probe"]));
+    lastWriteFailed = false;
+  },
+  roleOf: async (credential: Credential) => roleOf(await database(), credential),
+  signIn: async (key: string, caller: string) => signIn(await database(), key, caller),
+  signOut: async (session: string) => signOut(await database(), session),
+  ensureAdminKey: async () => ensureAdminKey(await database()),
+  close: async () => (await database()).store.close(),
+};
+
+export type WriterFunctions = typeof functions;
+
+serveThread(functions);
+
+repeat("Upkeep", async () => {
+  const startMs = Date.now();
+  const idle = startMs - lastWriteMs > IDLE_AFTER_MS;
+  if (!(await runUpkeepStep(await database(), idle))) return 1000;
+  // While events arrive, upkeep takes at most a tenth of the thread.
+  return idle ? 0 : 9 * (Date.now() - startMs);
+});
