@@ -8,7 +8,7 @@ const COMMON_MODELS = [
   "claude-sonnet-4-6",
   "claude-opus-4-7",
   "claude-haiku-4-5",
-  "gpt-5",
+  "gpt-5.5",
 ];
 const TYPING_PAUSE_MS = 400;
 

@@ -53,3 +53,13 @@ export async function expectAccessible(page: Page) {
   expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
 }
+
+/** Retries an expectation while the page catches up. */
+export function until<T>(read: () => T) {
+  return expect.poll(read, { timeout: 30_000 });
+}
+
+/** The leaderboard's tools, from the top. */
+export function toolNames(page: Page): Promise<string[]> {
+  return page.locator("tbody a[href^='/tools/'] > :first-child").allTextContents();
+}
