@@ -1,24 +1,96 @@
-import { UserError } from "@/lib/errors";
+import { gatewayOf } from "@/ingest/sources/gateways";
+import { createColumns, type Row } from "@/ingest/sources/tables/columns";
+import { BadCell } from "@/ingest/sources/tables/conventions";
+import { type Draft, mapGatewayRow, mapTableRow } from "@/ingest/sources/tables/map-row";
 import type { IngestRecord } from "@/lib/event/event";
 import { parseRecord } from "@/lib/event/parse-record";
+import type { Receipt } from "@/lib/event/sink";
+import { REMOTE_IMPORT_ID } from "@/lib/imports/import";
+import { isObject } from "@/lib/json";
+import { eventsIn, Unreadable } from "./event-body";
 import { errorReply, jsonReply, type WriteRoute } from "./route";
+
+/** Keeps the answer to a body of millions of bad events small. */
+const MAX_LISTED_REJECTIONS = 10_000;
 
 export const eventsRoute: WriteRoute = {
   refuse: errorReply,
-  async handle({ body }, sink, bounds) {
-    let inputs: unknown[];
-    try {
-      inputs = [JSON.parse(new TextDecoder().decode(body))].flat();
-    } catch {
-      throw new UserError("The body is not JSON.");
-    }
+  async handle(request, sink, bounds) {
     const records: IngestRecord[] = [];
-    const rejected: { index: number; reason: string }[] = [];
-    inputs.forEach((input, index) => {
+    /** The position in the body of each record. */
+    const indexes: number[] = [];
+    const rejected: Receipt["rejected"] = [];
+    let rejectedCount = 0;
+    let firstSource: unknown;
+    let ignored = 0;
+    let mapLogRow: ReturnType<typeof createLogMapper> | undefined;
+
+    const reject = (index: number, reason: string) => {
+      if (++rejectedCount <= MAX_LISTED_REJECTIONS) rejected.push({ index, reason });
+    };
+    const take = (input: unknown, index: number) => {
       const record = parseRecord(input, bounds);
-      if (typeof record === "string") rejected.push({ index, reason: record });
-      else records.push(record);
-    });
-    return jsonReply(200, { ...(await sink({ records })), rejected });
+      if (typeof record === "string") {
+        if (isObject(input)) firstSource ??= input.source;
+        reject(index, record);
+      } else {
+        records.push(record);
+        indexes.push(index);
+      }
+    };
+
+    let index = -1;
+    for (const input of eventsIn(request)) {
+      index++;
+      if (input instanceof Unreadable) reject(index, input.reason);
+      else if (!isObject(input) || input.tool !== undefined) take(input, index);
+      else {
+        mapLogRow ??= createLogMapper();
+        const drafts = mapLogRow(input);
+        if (drafts instanceof BadCell) reject(index, drafts.reason);
+        else if (drafts.length === 0) ignored++;
+        else for (const draft of drafts) take(draft, index);
+      }
+    }
+
+    const source = typeof firstSource === "string" && /^[\w.-]{1,40}$/.test(firstSource) ? firstSource : "http";
+    const receipt =
+      records.length + rejectedCount === 0
+        ? { accepted: 0, duplicates: 0, rejected: [] }
+        : await sink({
+            records,
+            importId: request.search === "from=file" ? REMOTE_IMPORT_ID : undefined,
+            rejected: rejected[0] && { source, count: rejectedCount, reason: rejected[0].reason },
+          });
+    if (receipt.rejected.length > 0) {
+      for (const refused of receipt.rejected) reject(indexes[refused.index] as number, refused.reason);
+      rejected.sort((a, b) => a.index - b.index);
+    }
+
+    const answer = {
+      accepted: receipt.accepted,
+      duplicates: receipt.duplicates,
+      rejected,
+      rejected_total: rejectedCount > rejected.length ? rejectedCount : undefined,
+      ignored: ignored || undefined,
+    };
+    // A gateway would send a batch again for ever if its other traffic were refused.
+    if (receipt.accepted + receipt.duplicates + ignored > 0) return jsonReply(200, answer);
+    const error = rejected[0]
+      ? `No event was usable. Event ${rejected[0].index}: ${rejected[0].reason}.`
+      : 'The body holds no event. Send one such as {"tool": "search", "res_bytes": 1200}.';
+    return jsonReply(400, { error, ...answer });
   },
 };
+
+/** Maps the rows that gateways push. Anything else passes as it is, and is judged as a plain record. */
+function createLogMapper(): (row: Row) => Draft[] | BadCell {
+  const columns = createColumns();
+  return (row) => {
+    const gateway = gatewayOf(row);
+    if (gateway) return mapGatewayRow(gateway, row, undefined, {});
+    if (!("tool_name" in row)) return [row];
+    const drafts = mapTableRow(row, columns, {});
+    return drafts instanceof BadCell ? drafts : drafts.map((draft) => ({ ...draft, source: "request-log" }));
+  };
+}

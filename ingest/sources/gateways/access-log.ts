@@ -1,0 +1,46 @@
+import { firstOf, type Gateway, TOOLS_CALL } from "./gateway";
+import { wireSize } from "./wire";
+
+/** Operators choose the keys of an access log. These are the variables' own names and their usual short forms. */
+const header = (name: string) => {
+  const lower = name.toLowerCase();
+  const snake = lower.replaceAll("-", "_");
+  return [snake, `http_${snake}`, lower, name, name.toUpperCase()];
+};
+const METHOD = header("Mcp-Method");
+const NAME = [...header("Mcp-Name"), "mcp_tool", "tool_name", "tool"];
+const TASK = ["task", "trace_id", ...header("Mcp-Session-Id"), "session_id"];
+/** nginx's `bytes_sent` includes the headers, and Envoy's does not. */
+const SIZE = ["res_bytes", "body_bytes_sent", "bytes_sent"];
+const REQUEST_SIZE = ["req_bytes", "content_length", "bytes_received"];
+const TIME = ["ts", "msec", "start_time", "time_iso8601", "time", "timestamp", "@timestamp", "time_local"];
+const SERVER = ["server", "upstream_cluster", "server_name", "host", "authority"];
+const STATUS = ["status", "response_code"];
+const ENCODING = ["content_encoding", "sent_http_content_encoding"];
+const DURATION = ["duration_ms", "duration"];
+const ID = ["request_id", "x-request-id", "x_request_id"];
+
+/** nginx and Envoy, logging the `Mcp-Method` and `Mcp-Name` headers as JSON. */
+export const accessLog: Gateway = {
+  name: "access-log",
+  recognises: (row) => METHOD.some((key) => key in row) && SIZE.some((key) => key in row),
+  calls(row) {
+    // `Mcp-Name` also holds prompt names, resource URIs and task ids.
+    if (firstOf(row, METHOD) !== TOOLS_CALL) return [];
+    const seconds = firstOf(row, ["request_time"]);
+    const server = firstOf(row, SERVER);
+    return [
+      {
+        id: firstOf(row, ID),
+        ts: firstOf(row, TIME),
+        // `_` is the conventional name of nginx's catch-all server.
+        server: server === "_" ? row.host : server,
+        tool: firstOf(row, NAME),
+        task: firstOf(row, TASK),
+        duration_ms: firstOf(row, DURATION) ?? (seconds === undefined ? undefined : `${seconds} s`),
+        req_bytes: firstOf(row, REQUEST_SIZE),
+        ...wireSize(firstOf(row, SIZE), firstOf(row, STATUS), firstOf(row, ENCODING)),
+      },
+    ];
+  },
+};

@@ -1,0 +1,37 @@
+import { isBlank } from "@/ingest/sources/tables/read-cell";
+import type { CallEvent } from "@/lib/event/event";
+import { isObject, parseJson } from "@/lib/json";
+
+export type Row = Record<string, unknown>;
+
+/** A call with its fields as the log spells them: a number may be text, and a dash is nothing. */
+export type LoggedCall = { [Field in keyof CallEvent]?: unknown };
+
+export interface Gateway {
+  /** Becomes the `source` of its events. */
+  name: string;
+  /** Whether the row is from this gateway, whatever it is about. */
+  recognises(row: Row): boolean;
+  /** The row's tool calls, or what keeps it from being used. */
+  calls(row: Row): LoggedCall[] | string;
+}
+
+export const TOOLS_CALL = "tools/call";
+
+/** The value under the first of the keys that has one. */
+export function firstOf(row: Row, keys: readonly string[]): unknown {
+  for (const key of keys) if (!isBlank(row[key])) return row[key];
+  return undefined;
+}
+
+/** Logs hold a nested value either as it is or as a string of JSON. */
+export function unquoted(value: unknown): unknown {
+  if (typeof value !== "string" || !/^\s*[{[]/.test(value)) return value;
+  const parsed = parseJson(value);
+  return "value" in parsed ? parsed.value : value;
+}
+
+export function objectOf(value: unknown): Row {
+  const object = unquoted(value);
+  return isObject(object) ? object : {};
+}

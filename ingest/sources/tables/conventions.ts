@@ -1,0 +1,18 @@
+import type { Question, ReadOptions } from "@/lib/imports/import";
+
+/** How one file writes dates and numbers. What the user has not said is learnt from the first value that shows it. */
+export interface Conventions extends Pick<ReadOptions, "dateOrder" | "decimal" | "inputTz"> {
+  /** The cells are separated by semicolons, as they are where the decimal mark is a comma. */
+  semicolons?: boolean;
+}
+
+/** A cell that cannot be used, or not before its question is answered. */
+export class BadCell {
+  readonly reason: string;
+  readonly question?: Question;
+
+  constructor(reason: string, question?: Question) {
+    this.reason = reason;
+    this.question = question;
+  }
+}

@@ -1,0 +1,110 @@
+import { gatewayOf } from "@/ingest/sources/gateways";
+import { responseIn } from "@/ingest/sources/gateways/bodies";
+import { type Gateway, type LoggedCall, TOOLS_CALL, unquoted } from "@/ingest/sources/gateways/gateway";
+import { callEventSchema } from "@/lib/event/parse-record";
+import { MAPPABLE_FIELDS } from "@/lib/imports/import";
+import { isObject } from "@/lib/json";
+import { type Binding, type Columns, cellAt, isChosen, type Row } from "./columns";
+import { BadCell, type Conventions } from "./conventions";
+import { CELL_READERS, type CellReader, isBlank } from "./read-cell";
+
+/** An event that has yet to be validated. */
+export type Draft = Record<string, unknown>;
+
+const READERS = new Map<string, CellReader>(Object.entries(CELL_READERS));
+/** The event's other fields, which only a file of events has, and only under their own names. */
+const OWN_FIELDS = new Set(Object.keys(callEventSchema.shape).filter((field) => !(field in MAPPABLE_FIELDS)));
+const MCP_METHOD = /^(initialize|(tools|resources|prompts|notifications|tasks|server|completion|logging)\/[\w/]+)$/;
+const TIME_OF_DAY = /^\d\d?:\d\d/;
+
+/** The tool calls in one row of a gateway's log or of any other table. */
+export function mapRow(row: Row, columns: Columns, conventions: Conventions): Draft[] | BadCell {
+  const gateway = gatewayOf(row);
+  return gateway ? mapGatewayRow(gateway, row, columns, conventions) : mapTableRow(row, columns, conventions);
+}
+
+export function mapGatewayRow(
+  gateway: Gateway,
+  row: Row,
+  columns: Columns | undefined,
+  conventions: Conventions,
+): Draft[] | BadCell {
+  const calls = gateway.calls(row);
+  if (typeof calls === "string") return new BadCell(calls);
+  const drafts: Draft[] = [];
+  for (const call of calls) {
+    const draft: Draft = { source: gateway.name };
+    const chosen = columns?.chosenIn(row);
+    const problem = (chosen && fill(draft, row, chosen, conventions)) || fillFromLog(draft, call, conventions);
+    if (problem) return problem;
+    drafts.push(draft);
+  }
+  return drafts;
+}
+
+function fillFromLog(draft: Draft, call: LoggedCall, conventions: Conventions): BadCell | undefined {
+  for (const field in call) {
+    const cell = call[field as keyof LoggedCall];
+    if (isBlank(cell) || draft[field] !== undefined) continue;
+    const read = READERS.get(field);
+    const value = read ? read(cell, conventions, 1) : cell;
+    if (value instanceof BadCell) return new BadCell(`${field}: ${value.reason}`, value.question);
+    draft[field] = value;
+  }
+  return undefined;
+}
+
+export function mapTableRow(row: Row, columns: Columns, conventions: Conventions): Draft[] | BadCell {
+  columns.learn(row);
+  const draft: Draft = {};
+  const problem = fill(draft, row, columns.bindings(), conventions);
+  if (draft.interim || isOtherRequest(draft, row)) return [];
+  if (problem) return problem;
+  if (typeof row.tool === "string") {
+    for (const key in row) if (OWN_FIELDS.has(key) && isOwnField(key, row)) draft[key] = row[key];
+  }
+  return [draft];
+}
+
+/** A log's own `error` object is not the response, whose size the row may give. */
+function isOwnField(key: string, row: Row): boolean {
+  return key !== "error" || (isObject(row.error) && "code" in row.error && isBlank(row.res_bytes));
+}
+
+/** Request logs have a row for every request. Their `method` may as well be an HTTP verb, which says nothing. */
+function isOtherRequest({ method, tool }: Draft, row: Row): boolean {
+  if (method === TOOLS_CALL) return false;
+  if (typeof method === "string" && (method === "ping" || MCP_METHOD.test(method))) return true;
+  if (!("tool_name" in row)) return false;
+  if (tool === undefined) return row.tool_name === null || "server_id" in row || method !== undefined;
+  return MCP_METHOD.test(String(tool)) && tool !== TOOLS_CALL;
+}
+
+/** Reads every cell, even after a bad one, because each may show how the file writes dates or numbers. */
+function fill(draft: Draft, row: Row, bindings: Binding[], conventions: Conventions): BadCell | undefined {
+  let problem: BadCell | undefined;
+  for (const binding of bindings) {
+    const { field, path, name } = binding;
+    let cell = path.length === 1 ? row[name] : cellAt(row, path);
+    if (isBlank(cell) || draft[field] !== undefined) continue;
+    if (field === "arguments") draft.arguments = unquoted(cell);
+    else if (field === "result") Object.assign(draft, bodyOf(cell, binding));
+    else {
+      if (field === "ts" && typeof cell === "string" && TIME_OF_DAY.test(cell)) {
+        const day = bindings.find((other) => other.field === "ts" && other !== binding);
+        if (day) cell = `${cellAt(row, day.path)} ${cell}`;
+      }
+      const value = (binding.read ?? CELL_READERS[field])(cell, conventions, binding.scale);
+      if (!(value instanceof BadCell)) draft[field] = value;
+      else if (!problem || problem.question) problem = new BadCell(`${name}: ${value.reason}`, value.question);
+    }
+  }
+  return problem;
+}
+
+/** A column called `result` often holds a word such as "ok", which is no body unless the user says so. */
+function bodyOf(cell: unknown, binding: Binding): object | undefined {
+  const response = responseIn(cell);
+  if (response || !isChosen(binding)) return response;
+  return { result: { content: [{ type: "text", text: typeof cell === "string" ? cell : JSON.stringify(cell) }] } };
+}

@@ -1,0 +1,89 @@
+import { type FormatContext, QuestionError } from "@/ingest/pipeline/format";
+import type { IngestRecord } from "@/lib/event/event";
+import { parseTime } from "@/lib/event/fields";
+import { hash53 } from "@/lib/hash";
+import { isTooDeep } from "@/lib/json";
+import type { Columns, Row } from "./columns";
+import { BadCell, type Conventions } from "./conventions";
+import { type Draft, mapRow } from "./map-row";
+import { createOccurrences } from "./occurrences";
+
+/** How much of a file may wait for a later row that shows how it writes dates or numbers. */
+const MAX_HELD_ROWS = 200_000;
+const MAX_HELD_CHARS = 64 * 2 ** 20;
+
+export interface Table {
+  columns: Columns;
+  /** The first rows. */
+  sample: Row[];
+  /** In a gateway's log, a row that is nobody's is some other line of that log, and not a call that lacks its tool. */
+  isGatewayLog: boolean;
+  semicolons?: boolean;
+  remarks: string[];
+}
+
+export type RowWriter = ReturnType<typeof createRowWriter>;
+
+/** Turns rows into events that have the same id whenever they are read again. */
+export function createRowWriter(context: FormatContext, table: Table) {
+  const { dateOrder, decimal, inputTz } = context.options;
+  const conventions: Conventions = { dateOrder, decimal, inputTz, semicolons: table.semicolons };
+  let occurrences: ReturnType<typeof createOccurrences> | undefined;
+  let held: { row: Row; line: number; problem: BadCell }[] = [];
+  let heldChars = 0;
+
+  for (const remark of table.remarks) context.warn(remark);
+  for (const row of table.sample) mapRow(row, table.columns, conventions);
+
+  function emit(draft: Draft, line: number): void {
+    if (draft.tool === undefined && draft.source === undefined && table.isGatewayLog) return context.ignore();
+    if (context.server) draft.server = context.server;
+    if (draft.id === undefined) {
+      const timeMs = typeof draft.ts === "number" ? parseTime(draft.ts) : 0;
+      const hash = contentHash(draft, timeMs);
+      occurrences ??= createOccurrences();
+      draft.id = `${hash}#${occurrences.next(hash, timeMs)}`;
+    }
+    context.emit(draft as unknown as IngestRecord, line);
+  }
+
+  function convert(row: Row, line: number): void {
+    const drafts = mapRow(row, table.columns, conventions);
+    if (drafts instanceof BadCell) {
+      if (!drafts.question) return context.reject(line, drafts.reason);
+      held.push({ row, line, problem: drafts });
+      heldChars += JSON.stringify(row).length;
+      if (held.length > MAX_HELD_ROWS || heldChars > MAX_HELD_CHARS) ask();
+    } else if (drafts.length === 0) context.ignore();
+    else for (const draft of drafts) emit(draft, line);
+  }
+
+  function ask(): void {
+    const [first] = held;
+    if (first?.problem.question) throw new QuestionError(first.problem.reason, first.problem.question, first.line);
+  }
+
+  return {
+    write(row: Row, line: number): void {
+      convert(row, line);
+      const about = held[0]?.problem.question?.about;
+      if (about === undefined || about === "map" || !conventions[about]) return;
+      const waiting = held;
+      [held, heldChars] = [[], 0];
+      for (const { row, line } of waiting) convert(row, line);
+    },
+    /** Stops the file if rows still wait for an answer. */
+    end: ask,
+    close: () => occurrences?.close(),
+  };
+}
+
+/** Databases hold keys made from this: changing it makes a second import of a file count again. */
+function contentHash(draft: Draft, timeMs: number): number {
+  const { res_bytes, req_bytes, res_tokens, duration_ms, tool, server, task, client, model, version } = draft;
+  const figures = [timeMs, res_bytes, req_bytes, res_tokens, duration_ms, draft.is_error === true];
+  const hasBody = draft.arguments !== undefined || draft.result !== undefined;
+  const bodies = [draft.arguments, draft.result];
+  const body = hasBody && !isTooDeep(bodies) ? JSON.stringify(bodies) : "";
+  return hash53(figures.join(), [tool, server, task, client, model, version].join("\0"), body);
+}
