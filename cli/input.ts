@@ -52,9 +52,9 @@ export function withInput<T>(
 export async function loadFiles(context: Context, paths: string[], options: ReadOptions): Promise<void> {
   const display = createDisplay();
   const destination = await databaseDestination(context, importName(paths));
-  const result = await importPaths(paths, destination, parseReadOptions(options), display).finally(
-    display.clear,
-  );
+  const result = await importPaths(paths, destination, parseReadOptions(options), {
+    observer: display,
+  }).finally(display.clear);
   if (result.failures.length > 0)
     throw new UserError(`${plural(result.failures.length, "input")} could not be read.`);
   const omissions = describeOmissions({

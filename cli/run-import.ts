@@ -1,26 +1,27 @@
 import { resolve } from "node:path";
 import { STANDARD_INPUT } from "@/ingest/files/list-files";
-import { importFiles, planFiles, readHere } from "@/ingest/pipeline/import-paths";
-import { type Destination, type Observer, startImport } from "@/ingest/pipeline/import-run";
+import { followPaths } from "@/ingest/pipeline/follow-paths";
+import { importFiles, planFiles } from "@/ingest/pipeline/import-paths";
+import { type Destination, type Observer, runImport } from "@/ingest/pipeline/import-run";
+import { nameForAll } from "@/lib/imports/describe";
 import type { ImportResult, ReadOptions } from "@/lib/imports/import";
+import { withReaders } from "./reader-threads";
 
 export function importName(paths: string[]): string {
-  const names = paths.map((path) => (path === STANDARD_INPUT ? "standard input" : resolve(path)));
-  return names.length > 3 ? `${names.slice(0, 2).join(", ")} and ${names.length - 2} more` : names.join(", ");
+  return nameForAll(paths.map((path) => (path === STANDARD_INPUT ? "standard input" : resolve(path))));
 }
 
-export async function importPaths(
+/** With `followUntil`, keeps reading until that signal. */
+export function importPaths(
   paths: string[],
   destination: Destination,
   options: ReadOptions,
-  observer?: Observer,
+  { observer, followUntil }: { observer?: Observer; followUntil?: AbortSignal } = {},
 ): Promise<ImportResult> {
-  const run = startImport(destination, options, observer);
-  try {
-    await importFiles(await planFiles(paths, options, run, destination.ledger), run, [readHere]);
-  } catch (error) {
-    await run.finish("interrupted");
-    throw error;
-  }
-  return run.finish("done");
+  const { ledger } = destination;
+  return runImport(destination, options, observer, async (run) => {
+    if (followUntil) return followPaths(paths, options, run, { ledger, signal: followUntil });
+    const files = await planFiles(paths, options, run, ledger);
+    await withReaders(files, (readers) => importFiles(files, run, readers));
+  });
 }

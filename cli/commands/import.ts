@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { withDatabase } from "@/cli/database";
 import { createDisplay } from "@/cli/import-display";
@@ -9,10 +10,12 @@ import { parseReadOptions } from "@/ingest/pipeline/read-options";
 import { UserError } from "@/lib/errors";
 import { describeCounts } from "@/lib/imports/describe";
 import { resolveEndpoint } from "@/sdk/endpoint";
+import type { PostOptions } from "@/sdk/post-batch";
 
 interface Options extends InputOptions {
   url?: string;
   key?: string;
+  follow?: boolean;
 }
 
 const EXAMPLES = `
@@ -21,6 +24,15 @@ Examples:
   toolweight import calls.csv --map tool=Operation --map "res_bytes=Payload (KB)"
   toolweight import /var/log/nginx/mcp.log --follow --url https://toolweight.example.com`;
 
+/** A follower outlasts a restart of the dashboard. The log itself holds what comes meanwhile. */
+const WAIT_FOR_DASHBOARD: PostOptions = {
+  attempts: Number.POSITIVE_INFINITY,
+  pause(waitMs, problem) {
+    console.error(`warning: ${problem} Trying again.`);
+    return sleep(waitMs);
+  },
+};
+
 export function define(command: Command): void {
   addInputOptions(command.argument("<paths...>", "Files, folders, or - for standard input"))
     .option(
@@ -28,22 +40,36 @@ export function define(command: Command): void {
       "Send the calls to a dashboard instead (default: TOOLWEIGHT_URL, unless --db is given)",
     )
     .option("--key <key>", "The dashboard's ingest key (default: TOOLWEIGHT_KEY)")
+    .option("--follow", "Keep reading as the files grow or are rotated, until interrupted")
     .addHelpText("after", EXAMPLES)
     .action(async (paths: string[], options: Options) => {
       const readOptions = parseReadOptions(options);
       const importTo = async (destination: Destination) => {
+        const followUntil = options.follow ? untilInterrupted() : undefined;
         const display = createDisplay();
-        const result = await importPaths(paths, destination, readOptions, display).finally(display.clear);
+        const result = await importPaths(paths, destination, readOptions, {
+          observer: display,
+          followUntil,
+        }).finally(display.clear);
         console.log(describeCounts(result));
         if (result.failures.length > 0) process.exitCode = 2;
       };
       const dbFrom = command.getOptionValueSource("db");
       if (options.url && dbFrom === "cli") throw new UserError("Give either --db or --url, not both.");
       if (options.url || (process.env.TOOLWEIGHT_URL && dbFrom === "default")) {
-        return importTo(remoteDestination(resolveEndpoint(options)));
+        return importTo(
+          remoteDestination(resolveEndpoint(options), options.follow ? WAIT_FOR_DASHBOARD : {}),
+        );
       }
       return withDatabase(options.db, {}, async (context) =>
         importTo(await databaseDestination(context, importName(paths))),
       );
     });
+}
+
+/** The first signal lets the import store what it has read, and a second one ends the process. */
+function untilInterrupted(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => controller.abort());
+  return controller.signal;
 }

@@ -1,10 +1,61 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { Worker } from "node:worker_threads";
+import { packagePath } from "@/cli/package-path";
+import { errorReply, type Reply } from "@/ingest/http/route";
+import type { ImportRequest } from "./imports.worker";
+
+interface Install {
+  db: string;
+  /** The caller is on this machine and needed no key, so the files of this account are theirs. */
+  local: boolean;
+}
+
+/** Each import has a thread and a connection of its own. */
+const MAX_RUNNING = 4;
+let running = 0;
 
 export const IMPORT_ROUTES: Record<
   string,
-  (
-    request: IncomingMessage,
-    response: ServerResponse,
-    install: { db: string; local: boolean },
-  ) => Promise<void>
-> = {};
+  (request: IncomingMessage, response: ServerResponse, install: Install) => Promise<void>
+> = {
+  async "/api/v1/imports/upload"(request, response, { db }) {
+    const contentType = request.headers["content-type"] ?? "";
+    send(request, response, await onThread({ db, upload: { contentType } }, request));
+  },
+
+  async "/api/v1/imports/transcripts"(request, response, { db, local }) {
+    const refusal =
+      "Only a local installation reads its own folders. Upload the files, or run toolweight import.";
+    send(request, response, local ? await onThread({ db }) : errorReply(403, refusal));
+  },
+};
+
+async function onThread(workerData: ImportRequest, body?: IncomingMessage): Promise<Reply> {
+  if (running >= MAX_RUNNING)
+    return errorReply(503, "Other imports are running. Try again when one has finished.");
+  running++;
+  const worker = new Worker(packagePath("dist/cli/server/imports.worker.js"), { workerData, stdin: true });
+  try {
+    const { stdin } = worker;
+    // When the caller goes away, the worker sees a body that ends early and keeps what it has read.
+    if (stdin) body?.on("error", () => stdin.end()).pipe(stdin);
+    return await new Promise<Reply>((resolve, reject) =>
+      worker.once("message", resolve).once("error", reject),
+    );
+  } finally {
+    running--;
+    body?.unpipe();
+    await worker.terminate();
+  }
+}
+
+function send(
+  request: IncomingMessage,
+  response: ServerResponse,
+  { status, contentType, body }: Reply,
+): void {
+  // A browser shows no answer before it has sent the whole body.
+  request.resume();
+  response.writeHead(status, { "content-type": contentType, ...(status === 503 && { "retry-after": "5" }) });
+  response.end(body);
+}

@@ -22,7 +22,9 @@ export function eventsIn({ body, contentType }: WriteRequest): Iterable<unknown>
   if ("value" in whole) return Array.isArray(whole.value) ? whole.value : [whole.value];
   // Log shippers send lines under any content type. A broken array is not taken apart, which could keep a stray half.
   const [firstLine = ""] = text.trimStart().split("\n", 1);
-  return firstLine[0] === "{" && "value" in parseJson(firstLine) ? eventsByLine(text) : [new Unreadable(whole.problem)];
+  return firstLine[0] === "{" && "value" in parseJson(firstLine)
+    ? eventsByLine(text)
+    : [new Unreadable(whole.problem)];
 }
 
 function* eventsByLine(text: string): Generator<unknown> {
@@ -32,7 +34,8 @@ function* eventsByLine(text: string): Generator<unknown> {
     const line = text.slice(start, end).trim();
     if (line === "") continue;
     // A failed parse is slow, which a body of millions of junk lines would multiply.
-    const parsed = line[0] === "{" && line.at(-1) === "}" ? parseJson(line) : { problem: "is not a whole JSON object" };
+    const parsed =
+      line[0] === "{" && line.at(-1) === "}" ? parseJson(line) : { problem: "is not a whole JSON object" };
     yield "value" in parsed ? parsed.value : new Unreadable(parsed.problem);
   }
 }

@@ -53,7 +53,8 @@ export const eventsRoute: WriteRoute = {
       }
     }
 
-    const source = typeof firstSource === "string" && /^[\w.-]{1,40}$/.test(firstSource) ? firstSource : "http";
+    const source =
+      typeof firstSource === "string" && /^[\w.-]{1,40}$/.test(firstSource) ? firstSource : "http";
     const receipt =
       records.length + rejectedCount === 0
         ? { accepted: 0, duplicates: 0, rejected: [] }

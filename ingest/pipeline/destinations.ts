@@ -4,7 +4,7 @@ import { readSettings } from "@/lib/settings/settings";
 import { createSink } from "@/lib/store/sink";
 import type { Context } from "@/lib/store/store";
 import type { Endpoint } from "@/sdk/endpoint";
-import { postBatch } from "@/sdk/post-batch";
+import { type PostOptions, postBatch } from "@/sdk/post-batch";
 import type { Destination } from "./import-run";
 
 /** Well under the body limit of Toolweight, and under the 1 MB that nginx lets through by default. */
@@ -21,7 +21,7 @@ export async function databaseDestination(context: Context, name: string): Promi
   };
 }
 
-export function remoteDestination(endpoint: Endpoint): Destination {
+export function remoteDestination(endpoint: Endpoint, options: PostOptions): Destination {
   const url = new URL(endpoint.url);
   url.searchParams.set("from", "file");
   const sink: Sink = async ({ records }) => {
@@ -29,7 +29,7 @@ export function remoteDestination(endpoint: Endpoint): Destination {
     const texts = records.map((record) => JSON.stringify(record));
     for (let start = 0, end = 0; start < texts.length; start = end) {
       for (let chars = 0; end < texts.length && chars < POST_CHARS; end++) chars += texts[end]?.length ?? 0;
-      const receipt = await postBatch({ ...endpoint, url }, texts.slice(start, end));
+      const receipt = await postBatch({ ...endpoint, url }, texts.slice(start, end), options);
       total.accepted += receipt.accepted;
       total.duplicates += receipt.duplicates;
       for (const { index, reason } of receipt.rejected) total.rejected.push({ index: start + index, reason });

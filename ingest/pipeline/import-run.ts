@@ -42,12 +42,30 @@ const SAVE_EVERY_MS = 1000;
 
 export type ImportRun = ReturnType<typeof startImport>;
 
+/** Lets `read` feed an import, and stores all that it has read however it ends. */
+export async function runImport(
+  destination: Destination,
+  options: ReadOptions,
+  observer: Observer | undefined,
+  read: (run: ImportRun) => Promise<void>,
+): Promise<ImportResult> {
+  const run = startImport(destination, options, observer);
+  try {
+    await read(run);
+  } catch (error) {
+    await run.finish("interrupted");
+    throw error;
+  }
+  return run.finish("done");
+}
+
 /** Gathers the pieces of any number of inputs into batches, stores one batch at a time, and keeps the tally. */
-export function startImport(destination: Destination, options: ReadOptions, observer: Observer = {}) {
+function startImport(destination: Destination, options: ReadOptions, observer: Observer = {}) {
   const { sink, prices, ledger } = destination;
   const progress: ImportProgress = { ...NO_COUNTS, readBytes: 0, totalBytes: null, formats: [] };
   const warnings: FileProblem[] = [];
   const failures: FileProblem[] = [];
+  const opened = new Set<string>();
   let pending: [Origin, Piece][] = [];
   let pendingRecords = 0;
   let marks = new Map<string, FileMark>();
@@ -106,10 +124,7 @@ export function startImport(destination: Destination, options: ReadOptions, obse
   function settle({ path, named }: Origin, piece: Piece, usable: boolean): FileMark["reached"] | undefined {
     const { outcome, failure = { path, reason: "is empty." } } = piece;
     if (outcome === "paused") return undefined;
-    if (outcome === "read" && usable) {
-      progress.files++;
-      return "end";
-    }
+    if (outcome === "read" && usable) return "end";
     if (outcome === "read") (named ? fail : warn)({ path, reason: "has no usable line." });
     else if (outcome === "failed" || (outcome === "unrecognised" && named)) fail(failure);
     else {
@@ -145,6 +160,7 @@ export function startImport(destination: Destination, options: ReadOptions, obse
         progress.readBytes += piece.bytes;
         progress.rejected += piece.rejected;
         progress.ignored += piece.ignored;
+        if (piece.format) progress.files = opened.add(origin.path).size;
         if (piece.format && !progress.formats.includes(piece.format)) progress.formats.push(piece.format);
         piece.warnings.forEach(warn);
         if (piece.records.length > 0) pending.push([origin, piece]);
@@ -160,7 +176,6 @@ export function startImport(destination: Destination, options: ReadOptions, obse
       }
     },
 
-    /** Stores what is left. Call it however the reading ended. */
     async finish(state: "done" | "interrupted"): Promise<ImportResult> {
       clearInterval(heartbeat);
       await flush(state);

@@ -12,7 +12,11 @@ import { recognise } from "./recognise";
 const FIRST_LOOK_BYTES = 64 * 1024;
 
 /** Turns an input's bytes into pieces, one for each chunk. A fault of the input ends up in the last piece. */
-export async function* readInput(job: Job, chunks: AsyncIterable<Chunk>): AsyncGenerator<Piece> {
+export async function* readInput(
+  job: Job,
+  chunks: AsyncIterable<Chunk>,
+  stopped = () => false,
+): AsyncGenerator<Piece> {
   const state = { piece: emptyPiece() };
   const take = (extra?: Partial<Piece>): Piece => {
     const taken = { ...state.piece, ...extra, reached: parser?.reached() ?? 0 };
@@ -76,6 +80,8 @@ export async function* readInput(job: Job, chunks: AsyncIterable<Chunk>): AsyncG
         else head[head.length - 1] = Buffer.from(chunk);
       }
     }
+    // The last line of a file that is still being written may be half of one.
+    if (stopped()) return yield take({ outcome: "paused" });
     if (!parser) look("ended");
     parser?.finish();
     yield take({ outcome: parser ? "read" : "empty" });

@@ -21,3 +21,8 @@ export function describeCounts(counts: ImportCounts): string {
   const imported = `Imported ${plural(counts.calls, "call")} from ${plural(counts.files, "file")}`;
   return `${[imported, ...describeOmissions(counts)].join("; ")}.`;
 }
+
+/** What the list of imports calls an import of these paths. */
+export function nameForAll(names: string[]): string {
+  return names.length > 3 ? `${names.slice(0, 2).join(", ")} and ${names.length - 2} more` : names.join(", ");
+}

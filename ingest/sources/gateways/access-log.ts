@@ -23,7 +23,10 @@ const ID = ["request_id", "x-request-id", "x_request_id"];
 /** nginx and Envoy, logging the `Mcp-Method` and `Mcp-Name` headers as JSON. */
 export const accessLog: Gateway = {
   name: "access-log",
-  recognises: (row) => METHOD.some((key) => key in row) && SIZE.some((key) => key in row),
+  recognises: (row) =>
+    ("bytes_sent" in row || "body_bytes_sent" in row || "mcp_name" in row) &&
+    METHOD.some((key) => key in row) &&
+    SIZE.some((key) => key in row),
   calls(row) {
     // `Mcp-Name` also holds prompt names, resource URIs and task ids.
     if (firstOf(row, METHOD) !== TOOLS_CALL) return [];

@@ -4,6 +4,7 @@ import { parseJson } from "@/lib/json";
 import { responseIn } from "./bodies";
 import { firstOf, type Gateway, objectOf, type Row, TOOLS_CALL } from "./gateway";
 
+const METHOD = ["mcp.method.name", "mcp.method"];
 const TOOL = ["gen_ai.tool.name", "mcp.resource.name", "mcp.tool.name"];
 /** Operators name the fields that they add. */
 const RESULT = ["tool_result", "mcp.tool.result"];
@@ -12,9 +13,12 @@ const ARGUMENTS = ["tool_arguments", "tool_args", "mcp.tool.arguments"];
 
 export const agentgateway: Gateway = {
   name: "agentgateway",
-  recognises: (row) => "mcp.target" in row || (row.scope === "request" && "level" in row) || row.protocol === "mcp",
+  recognises: (row) =>
+    "mcp.target" in row ||
+    (row.scope === "request" && "level" in row && "http.method" in row) ||
+    ((row.protocol === "mcp" || row.scope === "request") && METHOD.some((key) => key in row)),
   calls(row) {
-    if (firstOf(row, ["mcp.method.name", "mcp.method"]) !== TOOLS_CALL) return [];
+    if (firstOf(row, METHOD) !== TOOLS_CALL) return [];
     const response = responseIn(firstOf(row, RESULT));
     if (response?.interim) return [];
     const tool = firstOf(row, TOOL);
@@ -42,7 +46,11 @@ export const agentgateway: Gateway = {
 /** With tracing on, the gateway also exports each of these requests as a span. */
 function spanSighting(row: Row, tool: unknown, size_rank: number): Sighting | undefined {
   if (!row["trace.id"] || !row["span.id"]) return undefined;
-  return { ids: [`span:${row["trace.id"]}:${row["span.id"]}:${tool}`], name_rank: NAME_RANK.configKey, size_rank };
+  return {
+    ids: [`span:${row["trace.id"]}:${row["span.id"]}:${tool}`],
+    name_rank: NAME_RANK.configKey,
+    size_rank,
+  };
 }
 
 const TEXT_LINE = /^(?:(\d{4}-\S+)\s+)?(trace|debug|info|warn|error)\s+(\S+)/i;

@@ -6,7 +6,8 @@ import { wireSize } from "./wire";
 
 export const kong: Gateway = {
   name: "kong",
-  recognises: (row) => (isObject(row.ai) && "mcp" in row.ai) || (isObject(row.latencies) && "started_at" in row),
+  recognises: (row) =>
+    (isObject(row.ai) && "mcp" in row.ai) || (isObject(row.latencies) && "started_at" in row),
   calls(row) {
     const mcp = objectOf(objectOf(row.ai).mcp);
     const requestId = objectOf(row.request).id;

@@ -9,7 +9,8 @@ const CUT = /(?:\.\.\. )?\(litellm_truncated skipped (\d+) chars[^)]{0,1000}\)?(
 
 export const litellm: Gateway = {
   name: "litellm",
-  recognises: (row) => "call_type" in row && ("startTime" in row || "metadata" in row),
+  recognises: (row) =>
+    "call_type" in row && ("startTime" in row || "metadata" in row) && !("tool" in row || "tool_name" in row),
   calls(row) {
     if (row.call_type !== "call_mcp_tool") return [];
     const metadata = objectOf(row.metadata);

@@ -3,7 +3,10 @@ import { type Gateway, objectOf } from "./gateway";
 
 export const toolhive: Gateway = {
   name: "toolhive",
-  recognises: (row) => "audit_id" in row || row.msg === "audit_event" || row.type === "mcp_tool_call",
+  recognises: (row) =>
+    row.msg === "audit_event" ||
+    ("logged_at" in row && "type" in row && "component" in row) ||
+    (row.type === "mcp_tool_call" && "target" in row),
   calls(row) {
     if (row.type !== "mcp_tool_call") return [];
     const extra = objectOf(objectOf(row.metadata).extra);

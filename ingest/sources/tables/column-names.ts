@@ -13,7 +13,8 @@ export interface Meaning {
 const RESULT = "(tool)?(res|resp|response|result|output|reply)";
 const REQUEST = "(tool)?(req|request|input|args|arguments)";
 const SIZE = "(body|payload|content)?((size|len|length)(bytes)?|bytes)";
-const DURATION = "(call|tool|total)?(duration|latency|elapsed(time)?|took)|(response|request|exec|execution)time";
+const DURATION =
+  "(call|tool|total)?(duration|latency|elapsed(time)?|took)|(response|request|exec|execution)time";
 
 /** Each field's spellings, surest first, in lower case without punctuation. A unit reads `bytes` or `ms`. */
 const SPELLINGS: Record<MappableField, (string | [string, CellReader])[]> = {

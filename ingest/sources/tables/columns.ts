@@ -36,7 +36,11 @@ export function createColumns(map: ColumnMap = {}) {
     if (isObject(value) && meaning?.field !== "arguments" && path.length < MAX_DEPTH) {
       for (const key of Object.keys(value).slice(0, 100)) add([...path, key], value[key]);
     }
-    if (names.has(name) || (isObject(value) && !isBody && meaning?.field !== "is_error" && fields.length === 0)) return;
+    if (
+      names.has(name) ||
+      (isObject(value) && !isBody && meaning?.field !== "is_error" && fields.length === 0)
+    )
+      return;
     if (names.size >= MAX_NAMES && !meaning) return;
     names.add(name);
     const meanings: Meaning[] = fields.map((field) => ({
@@ -48,7 +52,8 @@ export function createColumns(map: ColumnMap = {}) {
       // The event's own name for a field beats its other spellings.
       meanings.push({ ...meaning, rank: name === meaning.field ? meaning.rank : meaning.rank + 0.5 });
     }
-    for (const found of meanings) candidates.push({ ...found, name, path, scale: scaleOf(name, found.field) });
+    for (const found of meanings)
+      candidates.push({ ...found, name, path, scale: scaleOf(name, found.field) });
     if (meanings.length > 0) plan = choose(candidates);
   }
 

@@ -11,7 +11,12 @@ export function cellsOf(record: string, delimiter: string): string[] | undefined
     return pieces.map((piece) => (piece[0] === '"' ? piece.slice(1, -1).trim() : piece));
   }
   try {
-    const [cells = []] = parse(record, { delimiter, relax_quotes: true, ltrim: delimiter !== "\t", record_delimiter: "\0\0" });
+    const [cells = []] = parse(record, {
+      delimiter,
+      relax_quotes: true,
+      ltrim: delimiter !== "\t",
+      record_delimiter: "\0\0",
+    });
     return cells.map((cell) => cell.trim());
   } catch (error) {
     if (error instanceof CsvError) return undefined;

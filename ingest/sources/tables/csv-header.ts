@@ -26,7 +26,8 @@ export function findHeader(lines: string[], map: ColumnMap = {}): Header | undef
       if (labels.length < names.filter(Boolean).length / 2 || (labels.length < 2 && !isSingle)) return;
       const fitting = rows.slice(index + 1).filter((row) => row.length === names.length).length;
       // One known name is no evidence: a row of data may have a cell such as "ok".
-      const score = (known.length > 1 ? known.length * 1e6 : 0) + (fitting > 0 ? labels.length * 100 : 0) + fitting;
+      const score =
+        (known.length > 1 ? known.length * 1e6 : 0) + (fitting > 0 ? labels.length * 100 : 0) + fitting;
       if (!best || score > best.score) best = { delimiter, names, lines: index + 1, score };
     });
   }
@@ -34,7 +35,8 @@ export function findHeader(lines: string[], map: ColumnMap = {}): Header | undef
   const below = cellsOf(lines[best.lines] ?? "", best.delimiter) ?? [];
   const units = below.map((cell) => cell.replace(/^[([](.*)[)\]]$/, "$1").toLowerCase());
   const isUnit = (cell: string) => BYTE_UNITS.has(cell) || TIME_UNITS.has(cell);
-  if (!units.some(isUnit) || !units.every((cell) => isUnit(cell) || /^(|-|tokens|utc)$/.test(cell))) return best;
+  if (!units.some(isUnit) || !units.every((cell) => isUnit(cell) || /^(|-|tokens|utc)$/.test(cell)))
+    return best;
   const names = best.names.map((name, index) => {
     const unit = units[index] ?? "";
     return isUnit(unit) && !plainName(name).endsWith(unit) ? `${name} (${unit})` : name;

@@ -23,10 +23,13 @@ export function readCsvRows(context: FormatContext, table: Table, header: Header
 
   /** A tool may be called `sum`, so the label alone does not make a row a total. */
   function isTotal(cells: string[], row: Record<string, string>): boolean {
-    const size = timeColumn ? undefined : CELL_READERS.res_bytes(row[sizeColumn], { semicolons: table.semicolons }, 1);
+    const size = timeColumn
+      ? undefined
+      : CELL_READERS.res_bytes(row[sizeColumn], { semicolons: table.semicolons }, 1);
     const label = cells.find(Boolean) ?? "";
     if (TOTAL.test(label)) {
-      if (timeColumn ? !/\d/.test(row[timeColumn] ?? "") : label !== row[toolColumn] && !row[toolColumn]) return true;
+      if (timeColumn ? !/\d/.test(row[timeColumn] ?? "") : label !== row[toolColumn] && !row[toolColumn])
+        return true;
       if (sizes.count > 1 && size === sizes.sum) return true;
     }
     if (typeof size === "number") [sizes.count, sizes.sum] = [sizes.count + 1, sizes.sum + size];
@@ -36,15 +39,22 @@ export function readCsvRows(context: FormatContext, table: Table, header: Header
   function record(cells: string[], line: number): void {
     if (!cells.some(Boolean)) return;
     // Joined exports and rotated logs repeat the header, perhaps with other columns.
-    if (cells.includes(toolColumn) && cells.filter((cell) => names.includes(cell)).length > cells.length / 2) {
+    if (
+      cells.includes(toolColumn) &&
+      cells.filter((cell) => names.includes(cell)).length > cells.length / 2
+    ) {
       [names, firstWidth] = [cells, undefined];
       return;
     }
     const row = rowOf(names, cells);
     // Rows may all end in a separator that the header lacks.
-    firstWidth ??= cells.slice(names.length).some(Boolean) ? names.length : Math.max(cells.length, names.length);
+    firstWidth ??= cells.slice(names.length).some(Boolean)
+      ? names.length
+      : Math.max(cells.length, names.length);
     const tooLong = cells.length > firstWidth || cells.slice(names.length).some(Boolean);
-    const tooShort = cells.length < names.length && table.columns.bindings().some(({ name }) => names.indexOf(name) >= cells.length);
+    const tooShort =
+      cells.length < names.length &&
+      table.columns.bindings().some(({ name }) => names.indexOf(name) >= cells.length);
     if (isTotal(cells, row)) context.warn("is a row of totals, and was left out", line);
     else if (tooLong || tooShort) {
       const remedy = tooLong ? "; put quotes around a value that holds the separator" : "";
@@ -63,12 +73,18 @@ export function readCsvRows(context: FormatContext, table: Table, header: Header
   function take(text: string, line: number): void {
     const [first] = open;
     const cells = first ? undefined : cellsOf(text, delimiter);
-    if (cells) return record(cells, line);
+    if (cells) {
+      record(cells, line);
+      return;
+    }
     open.push({ text, line });
     openChars += text.length;
     if (!first) return;
     // Only an odd number of quotes can close the cell.
-    const joined = text.split('"').length % 2 === 0 ? cellsOf(open.map((part) => part.text).join("\n"), delimiter) : undefined;
+    const joined =
+      text.split('"').length % 2 === 0
+        ? cellsOf(open.map((part) => part.text).join("\n"), delimiter)
+        : undefined;
     if (joined && joined.length === (firstWidth ?? names.length)) {
       [open, openChars] = [[], 0];
       record(joined, first.line);

@@ -28,7 +28,8 @@ export function rowsIn(text: string): unknown[] | string {
 
 /** An API's answer holds its rows in a list, and Docker's log file holds each line in a string. */
 function unwrap(object: Row): unknown[] | string {
-  if (object.tool !== undefined || object.tool_name !== undefined || OTHER_RECORDS.has(object.type)) return [object];
+  if (object.tool !== undefined || object.tool_name !== undefined || OTHER_RECORDS.has(object.type))
+    return [object];
   if (typeof object.log === "string" && "stream" in object) return rowsIn(object.log);
   return listIn(object, 2) ?? [object];
 }
@@ -37,7 +38,9 @@ function listIn(object: Row, levels: number): unknown[] | undefined {
   for (const key in object) {
     const value = object[key];
     if (typeof value !== "object") continue;
-    const list = Array.isArray(value) ? isListOfRows(value) && value : levels > 1 && isObject(value) && listIn(value, levels - 1);
+    const list = Array.isArray(value)
+      ? isListOfRows(value) && value
+      : levels > 1 && isObject(value) && listIn(value, levels - 1);
     if (list) return gatewayOf(object) || namesTool(object) ? undefined : list;
   }
   return undefined;

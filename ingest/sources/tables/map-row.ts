@@ -14,7 +14,8 @@ export type Draft = Record<string, unknown>;
 const READERS = new Map<string, CellReader>(Object.entries(CELL_READERS));
 /** The event's other fields, which only a file of events has, and only under their own names. */
 const OWN_FIELDS = new Set(Object.keys(callEventSchema.shape).filter((field) => !(field in MAPPABLE_FIELDS)));
-const MCP_METHOD = /^(initialize|(tools|resources|prompts|notifications|tasks|server|completion|logging)\/[\w/]+)$/;
+const MCP_METHOD =
+  /^(initialize|(tools|resources|prompts|notifications|tasks|server|completion|logging)\/[\w/]+)$/;
 const TIME_OF_DAY = /^\d\d?:\d\d/;
 
 /** The tool calls in one row of a gateway's log or of any other table. */
@@ -35,7 +36,8 @@ export function mapGatewayRow(
   for (const call of calls) {
     const draft: Draft = { source: gateway.name };
     const chosen = columns?.chosenIn(row);
-    const problem = (chosen && fill(draft, row, chosen, conventions)) || fillFromLog(draft, call, conventions);
+    const problem =
+      (chosen && fill(draft, row, chosen, conventions)) || fillFromLog(draft, call, conventions);
     if (problem) return problem;
     drafts.push(draft);
   }
@@ -96,7 +98,8 @@ function fill(draft: Draft, row: Row, bindings: Binding[], conventions: Conventi
       }
       const value = (binding.read ?? CELL_READERS[field])(cell, conventions, binding.scale);
       if (!(value instanceof BadCell)) draft[field] = value;
-      else if (!problem || problem.question) problem = new BadCell(`${name}: ${value.reason}`, value.question);
+      else if (!problem || problem.question)
+        problem = new BadCell(`${name}: ${value.reason}`, value.question);
     }
   }
   return problem;
@@ -106,5 +109,7 @@ function fill(draft: Draft, row: Row, bindings: Binding[], conventions: Conventi
 function bodyOf(cell: unknown, binding: Binding): object | undefined {
   const response = responseIn(cell);
   if (response || !isChosen(binding)) return response;
-  return { result: { content: [{ type: "text", text: typeof cell === "string" ? cell : JSON.stringify(cell) }] } };
+  return {
+    result: { content: [{ type: "text", text: typeof cell === "string" ? cell : JSON.stringify(cell) }] },
+  };
 }

@@ -35,7 +35,8 @@ export function createOccurrences(slots = 2 ** 19) {
     const { file, filter } = spilled;
     for (let i = 0; i < table.length; i += 2) {
       if (table[i + 1] === 0) continue;
-      for (const bit of filterBits(table[i] as number)) filter[bit >>> 3] = (filter[bit >>> 3] as number) | (1 << (bit & 7));
+      for (const bit of filterBits(table[i] as number))
+        filter[bit >>> 3] = (filter[bit >>> 3] as number) | (1 << (bit & 7));
     }
     writeFileSync(file, table);
     runs.unshift({ position: runs.length * table.byteLength, firstMs, lastMs });

@@ -43,10 +43,13 @@ function readDigits(text: string, whole: boolean, conventions: Conventions): num
   if (whole && conventions.semicolons && !Number.isInteger(withPoint)) conventions.decimal ??= "comma";
   if (conventions.decimal) return conventions.decimal === "point" ? withPoint : withComma;
   if (!conventions.semicolons && !whole) return withPoint;
-  return new BadCell(`${text} could be ${withPoint} or ${withComma}. Say which with --decimal point or --decimal comma.`, {
-    about: "decimal",
-    example: text,
-  });
+  return new BadCell(
+    `${text} could be ${withPoint} or ${withComma}. Say which with --decimal point or --decimal comma.`,
+    {
+      about: "decimal",
+      example: text,
+    },
+  );
 }
 
 function scaled(value: number, { whole }: Quantity, factor: number): number {

@@ -35,18 +35,32 @@ export function readTime(cell: string, conventions: Conventions): number | BadCe
 
 function readSpelledTime(cell: string, conventions: Conventions): number | BadCell {
   const text = cell.replace(/^\[(.*)\]$/, "$1").replace(WEEKDAY, "");
-  const [clock = "", h = "0", minutes = "0", seconds = "0", fraction = "", half, utc, sign, zoneH, zoneM = "0"] =
-    CLOCK.exec(text) ?? [];
+  const [
+    clock = "",
+    h = "0",
+    minutes = "0",
+    seconds = "0",
+    fraction = "",
+    half,
+    utc,
+    sign,
+    zoneH,
+    zoneM = "0",
+  ] = CLOCK.exec(text) ?? [];
   const date = readDay(text.replace(clock, "").trim(), conventions);
   if (date instanceof BadCell) return date;
   const [year, month, day] = date;
   const hours = half ? (Number(h) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(h);
-  const dayExists = month >= 1 && month <= 12 && new Date(Date.UTC(year, month - 1, day)).getUTCDate() === day;
-  if (!dayExists || Number(h) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) return NOT_A_TIME;
+  const dayExists =
+    month >= 1 && month <= 12 && new Date(Date.UTC(year, month - 1, day)).getUTCDate() === day;
+  if (!dayExists || Number(h) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59)
+    return NOT_A_TIME;
   const ms = Number(fraction.padEnd(3, "0").slice(0, 3));
   const parts = [year, month - 1, day, hours, Number(minutes), Number(seconds), ms] as const;
   if (sign) return Date.UTC(...parts) - Number(`${sign}1`) * (Number(zoneH) * 60 + Number(zoneM)) * 60_000;
-  return utc || !conventions.inputTz ? Date.UTC(...parts) : new TZDate(...parts, conventions.inputTz).getTime();
+  return utc || !conventions.inputTz
+    ? Date.UTC(...parts)
+    : new TZDate(...parts, conventions.inputTz).getTime();
 }
 
 function readDay(text: string, conventions: Conventions): Day | BadCell {
@@ -61,7 +75,8 @@ function readDay(text: string, conventions: Conventions): Day | BadCell {
   if (monthOf(second)) return [year, monthOf(second), Number(first)];
   const [a, b] = [Number(first), Number(second)];
   // 26-10-15 is as likely to start with its year as to end with it.
-  if (!(a >= 1 && b >= 1 && Math.min(a, b) <= 12 && Math.max(a, b) <= 31) || /-\d\d$/.test(text)) return NOT_A_TIME;
+  if (!(a >= 1 && b >= 1 && Math.min(a, b) <= 12 && Math.max(a, b) <= 31) || /-\d\d$/.test(text))
+    return NOT_A_TIME;
   if (a === b) return [year, a, b];
   // No locale puts the month first in a date with points.
   const shown = a > 12 ? "dmy" : b > 12 ? "mdy" : undefined;

@@ -19,9 +19,15 @@ const SOUNDS_LIKE_SIZE = /byte|size|len(gth)?\b|\b[km]i?b\b|token|weight|payload
 export function recogniseRows(lines: string[], options: ReadOptions, strict: boolean): Omit<Format, "split"> {
   const parsed = lines.map(rowsIn);
   const rows = parsed.flat().filter(isObject);
-  const header = rows.length < lines.length / 2 && !rows.some(gatewayOf) ? findHeader(lines, options.map) : undefined;
-  if (header && (rows.length === 0 || createColumnsOf([rowOf(header.names, [])], options).bindingOf("tool"))) {
-    const cells = lines.slice(header.lines, header.lines + SAMPLE_ROWS).map((line) => cellsOf(line, header.delimiter));
+  const header =
+    rows.length < lines.length / 2 && !rows.some(gatewayOf) ? findHeader(lines, options.map) : undefined;
+  if (
+    header &&
+    (rows.length === 0 || createColumnsOf([rowOf(header.names, [])], options).bindingOf("tool"))
+  ) {
+    const cells = lines
+      .slice(header.lines, header.lines + SAMPLE_ROWS)
+      .map((line) => cellsOf(line, header.delimiter));
     const whole = cells.filter((row) => row?.length === header.names.length);
     const sample = [[], ...whole].map((row) => rowOf(header.names, row ?? []));
     const { name, table } = describeTable(sample, options, strict, "csv");
@@ -30,7 +36,9 @@ export function recogniseRows(lines: string[], options: ReadOptions, strict: boo
   }
   if (rows.length === 0) {
     const problem = /^\s*\{/.test(lines[0] ?? "") && typeof parsed[0] === "string" && parsed[0];
-    throw new UserError(`${problem || "is not a log, recording, transcript or table that Toolweight reads"}.`);
+    throw new UserError(
+      `${problem || "is not a log, recording, transcript or table that Toolweight reads"}.`,
+    );
   }
   const { name, table } = describeTable(rows, options, strict, "json");
   return { name, open: (context) => readJsonRows(context, table) };
@@ -51,7 +59,8 @@ function describeTable(rows: Row[], options: ReadOptions, strict: boolean, kind:
   const tool = columns.bindingOf("tool")?.name;
   const isEvents = kind === "json" && tool === "tool";
   table.remarks = checkColumns(columns, options.map ?? {}, strict, isEvents);
-  const isRequestLog = tool === "tool_name" && columns.names().some((name) => /^(req_bytes|server_id)$/.test(name));
+  const isRequestLog =
+    tool === "tool_name" && columns.names().some((name) => /^(req_bytes|server_id)$/.test(name));
   return { name: isRequestLog ? "request-log" : isEvents ? "events" : kind, table };
 }
 
@@ -61,8 +70,10 @@ function checkColumns(columns: Columns, map: ColumnMap, strict: boolean, isEvent
   const bindings = columns.bindings();
   const unused = names.filter((name) => !bindings.some((binding) => binding.name === name));
   const list = (some: string[]) =>
-    some.slice(0, SHOWN_COLUMNS).map((name) => JSON.stringify(name.slice(0, 80))).join(", ") +
-    (some.length > SHOWN_COLUMNS ? ", …" : "");
+    some
+      .slice(0, SHOWN_COLUMNS)
+      .map((name) => JSON.stringify(name.slice(0, 80)))
+      .join(", ") + (some.length > SHOWN_COLUMNS ? ", …" : "");
   const refuse = (problem: string, remedy: string) => {
     const found = Object.fromEntries(bindings.toReversed().map(({ field, name }) => [field, name]));
     const message = `${problem}. Its columns are ${list(names)}. ${remedy}.`;
@@ -80,10 +91,16 @@ function checkColumns(columns: Columns, map: ColumnMap, strict: boolean, isEvent
   // Any list of files has a `name` and a `size`.
   const vague = !sure && (strict || !sized);
   if (!tool || vague || (strict && !sized && !columns.bindingOf("ts"))) {
-    throw refuse("has no column that is known to hold the tool's name", `Name it with --map tool=COLUMN${sized ? "" : " --map res_bytes=COLUMN"}`);
+    throw refuse(
+      "has no column that is known to hold the tool's name",
+      `Name it with --map tool=COLUMN${sized ? "" : " --map res_bytes=COLUMN"}`,
+    );
   }
   if (!sized && !isEvents && unused.some((name) => SOUNDS_LIKE_SIZE.test(name.replaceAll("_", " ")))) {
-    throw refuse("has no column that is known to hold the result's size", "Name it with --map res_bytes=COLUMN, or say that there is none with --map res_bytes=");
+    throw refuse(
+      "has no column that is known to hold the result's size",
+      "Name it with --map res_bytes=COLUMN, or say that there is none with --map res_bytes=",
+    );
   }
   const lacks = (what: string, field: string, effect: string) =>
     `has no known column for ${what}, so ${effect}.${unused.length > 0 ? ` If it is among ${list(unused)}, name it with --map ${field}=COLUMN.` : ""}`;

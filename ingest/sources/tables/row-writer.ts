@@ -36,7 +36,6 @@ export function createRowWriter(context: FormatContext, table: Table) {
   for (const row of table.sample) mapRow(row, table.columns, conventions);
 
   function emit(draft: Draft, line: number): void {
-    if (draft.tool === undefined && draft.source === undefined && table.isGatewayLog) return context.ignore();
     if (context.server) draft.server = context.server;
     if (draft.id === undefined) {
       const timeMs = typeof draft.ts === "number" ? parseTime(draft.ts) : 0;
@@ -49,18 +48,21 @@ export function createRowWriter(context: FormatContext, table: Table) {
 
   function convert(row: Row, line: number): void {
     const drafts = mapRow(row, table.columns, conventions);
-    if (drafts instanceof BadCell) {
-      if (!drafts.question) return context.reject(line, drafts.reason);
+    if (!(drafts instanceof BadCell)) {
+      const isStray = table.isGatewayLog && drafts[0]?.tool === undefined && drafts[0]?.source === undefined;
+      if (drafts.length === 0 || isStray) context.ignore();
+      else for (const draft of drafts) emit(draft, line);
+    } else if (drafts.question) {
       held.push({ row, line, problem: drafts });
-      heldChars += JSON.stringify(row).length;
+      heldChars += isTooDeep(row) ? MAX_HELD_CHARS : JSON.stringify(row).length;
       if (held.length > MAX_HELD_ROWS || heldChars > MAX_HELD_CHARS) ask();
-    } else if (drafts.length === 0) context.ignore();
-    else for (const draft of drafts) emit(draft, line);
+    } else context.reject(line, drafts.reason);
   }
 
   function ask(): void {
     const [first] = held;
-    if (first?.problem.question) throw new QuestionError(first.problem.reason, first.problem.question, first.line);
+    if (first?.problem.question)
+      throw new QuestionError(first.problem.reason, first.problem.question, first.line);
   }
 
   return {
