@@ -47,13 +47,13 @@ export async function run(dataFolder: string): Promise<void> {
 }
 
 function crossValidate(samples: ClaudeSample[]): Scored[] {
-  const fit = createFitter(samples);
+  const fitOn = createFitter(samples);
   const translations = [...new Set(samples.filter(({ language }) => language).map(({ text }) => text))];
   const foldOf = ({ repo, text }: Sample) => repo ?? translations.indexOf(text) % TRANSLATION_FOLDS;
   const o200k = new Map(samples.map(({ text }) => [text, countTokens(text, "gpt")]));
   const o200kOf = ({ text }: Sample) => o200k.get(text) ?? Number.NaN;
   return [...new Set(samples.map(foldOf))].flatMap((fold) => {
-    const model = fit((sample) => foldOf(sample) !== fold);
+    const model = fitOn((sample) => foldOf(sample) !== fold);
     const [later, earlier] = CLAUDE_FAMILIES.map((family) => {
       const others = samples.filter(
         (sample) => sample.family === family && sample.repo && sample.repo !== fold,
