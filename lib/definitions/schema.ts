@@ -1,11 +1,20 @@
 import { z } from "zod";
+import { UNKNOWN_SERVER } from "@/lib/event/event";
 import { nameField, timeField } from "@/lib/event/fields";
+
+const MOST_TOOLS = 10_000;
 
 export const definitionsSchema = z.object({
   type: z.literal("definitions"),
-  server: nameField,
-  version: nameField.optional(),
+  server: nameField.default(UNKNOWN_SERVER),
+  version: z.union([nameField, z.number().transform(String)], "must be text or a number").optional(),
   client: nameField.optional(),
   ts: timeField.optional(),
-  tools: z.array(z.unknown()),
+  source: nameField.optional(),
+  tools: z
+    .array(
+      z.looseObject({ name: nameField }, "must be an MCP tool"),
+      "must be the array that tools/list returns",
+    )
+    .max(MOST_TOOLS, `must hold at most ${MOST_TOOLS} tools`),
 });

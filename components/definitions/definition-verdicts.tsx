@@ -1,0 +1,41 @@
+import { Verdict, Verdicts } from "@/components/ui/verdicts";
+import type { Cost } from "@/lib/cost/replay";
+import type { Definitions } from "@/lib/definitions/answers";
+import { formatCount, formatTokens, formatUsd, plural } from "@/lib/format";
+
+export function DefinitionVerdicts({ servers, totals }: Definitions) {
+  const tools = servers.flatMap((server) => server.tools);
+  const uncalled = tools.filter(({ calls }) => calls === 0);
+  const cut = tools.filter((tool) => tool.description_cut_chars > 0).length;
+  const changes = servers.reduce((sum, server) => sum + server.change_count, 0);
+  const unpriced = servers.filter(({ cost, tokens }) => tokens > 0 && cost.loaded.cached_usd === null).length;
+  const perTask = ({ cached_usd, uncached_usd }: Cost) =>
+    cached_usd === null
+      ? "The model has no price."
+      : `${formatUsd(cached_usd)} a task with caching, ${formatUsd(uncached_usd)} without${unpriced > 0 ? `; ${plural(unpriced, "server")} unpriced` : ""}.`;
+  return (
+    <Verdicts>
+      <Verdict label="All loaded" value={`${formatTokens(totals.tokens)} tokens`}>
+        {perTask(totals.cost.loaded)}
+      </Verdict>
+      <Verdict label="With tool search" value={`${formatTokens(totals.deferred_tokens)} tokens`}>
+        {perTask(totals.cost.deferred)}
+      </Verdict>
+      <Verdict
+        label="Never called"
+        value={`${formatCount(uncalled.length)} of ${formatCount(totals.tools)}`}
+        tone={uncalled.length > 0 ? "warn" : "good"}
+      >
+        {uncalled.length > 0
+          ? `${formatTokens(uncalled.reduce((sum, tool) => sum + tool.tokens, 0))} tokens of tools with no call in this window.`
+          : "Every tool was called in this window."}
+      </Verdict>
+      <Verdict label="Descriptions cut" value={formatCount(cut)} tone={cut > 0 ? "warn" : "good"}>
+        {cut > 0 ? "The client drops their end." : "Each reaches the model whole."}
+      </Verdict>
+      <Verdict label="Changes" value={formatCount(changes)} tone={changes > 0 ? "neutral" : "good"}>
+        {changes > 0 ? "Each broke the prompt cache." : "None broke the prompt cache."}
+      </Verdict>
+    </Verdicts>
+  );
+}

@@ -1,0 +1,178 @@
+"use client";
+
+import { useMemo, useState } from "react";
+import { toolPath, withParams } from "@/components/links";
+import { BarCell } from "@/components/tables/bar-cell";
+import type { Column } from "@/components/tables/column";
+import { DataTable } from "@/components/tables/data-table";
+import { Stacked } from "@/components/tables/stacked";
+import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { Segmented } from "@/components/ui/segmented";
+import { EmptyState } from "@/components/ui/states";
+import type { DefinitionSize, ServerDefinitions, ToolDefinition } from "@/lib/definitions/answers";
+import { formatCount, formatTokens, formatUsd, plural } from "@/lib/format";
+import { clientProfile } from "@/lib/measure/clients";
+import { FAMILY_LABELS, familyOf } from "@/lib/measure/families";
+
+const BY_TOKENS = { id: "tokens", desc: true };
+const NAME_CELL = "w-2/5 min-w-56 max-w-0";
+
+function sizeColumns<Row extends DefinitionSize>(): Column<Row>[] {
+  const tokens = (id: Exclude<keyof DefinitionSize, "cost">, header: string, group: string): Column<Row> => ({
+    id,
+    header,
+    group,
+    numeric: true,
+    value: (row) => row[id],
+    cell: (row) => formatTokens(row[id]),
+  });
+  const cost = (id: keyof DefinitionSize["cost"], group: string): Column<Row> => ({
+    id,
+    header: "Per task",
+    group,
+    numeric: true,
+    value: (row) => row.cost[id].cached_usd,
+    cell: (row) => (
+      <span title={`${formatUsd(row.cost[id].uncached_usd)} without caching`}>
+        {formatUsd(row.cost[id].cached_usd)}
+      </span>
+    ),
+  });
+  return [
+    {
+      ...tokens("tokens", "Tokens", "All loaded"),
+      className: "font-medium",
+      title: "Name, description and schema",
+    },
+    tokens("description_tokens", "Description", "All loaded"),
+    tokens("schema_tokens", "Schema", "All loaded"),
+    cost("loaded", "All loaded"),
+    tokens("deferred_tokens", "Tokens", "With tool search"),
+    cost("deferred", "With tool search"),
+  ];
+}
+
+function describeReader({ client, model, version }: ServerDefinitions): string {
+  const { family, nearest } = familyOf(model);
+  const counted = nearest ? `${model}, counted as ${FAMILY_LABELS[family]}` : model;
+  return [version && `version ${version}`, clientProfile(client).label, counted].filter(Boolean).join(" · ");
+}
+
+export function ServerSizes({ servers }: { servers: ServerDefinitions[] }) {
+  const mostTokens = servers[0]?.tokens ?? 0;
+  const columns = useMemo(
+    (): Column<ServerDefinitions>[] => [
+      {
+        id: "server",
+        header: "Server",
+        className: NAME_CELL,
+        value: ({ server }) => server,
+        cell: (row) => (
+          <BarCell share={row.tokens / mostTokens}>
+            <div className="wrap-anywhere min-w-0 py-1">
+              <Stacked note={describeReader(row)}>
+                <Link
+                  href={withParams("/definitions", { server: row.server })}
+                  className="font-medium hover:underline"
+                >
+                  {row.server}
+                </Link>
+              </Stacked>
+            </div>
+          </BarCell>
+        ),
+      },
+      ...sizeColumns<ServerDefinitions>(),
+      {
+        id: "tools",
+        header: "Tools",
+        numeric: true,
+        value: ({ tools }) => tools.length,
+        cell: ({ tools, never_called }) => (
+          <Stacked note={never_called.tools > 0 && `${formatCount(never_called.tools)} never called`}>
+            {formatCount(tools.length)}
+          </Stacked>
+        ),
+      },
+    ],
+    [mostTokens],
+  );
+  return <DataTable label="Servers by definition tokens" columns={columns} rows={servers} sort={BY_TOKENS} />;
+}
+
+const VIEWS = {
+  all: { label: "All", shows: () => true },
+  uncalled: { label: "Never called", shows: (tool: ToolDefinition) => tool.calls === 0 },
+  cut: { label: "Description cut", shows: (tool: ToolDefinition) => tool.description_cut_chars > 0 },
+};
+type View = keyof typeof VIEWS;
+
+export function ToolSizes({ servers }: { servers: ServerDefinitions[] }) {
+  const [view, setView] = useState<View>("all");
+  const rows = useMemo(
+    () => servers.flatMap(({ tools }) => tools.filter(VIEWS[view].shows)),
+    [servers, view],
+  );
+  const mostTokens = rows.reduce((most, { tokens }) => Math.max(most, tokens), 0);
+  const columns = useMemo(
+    (): Column<ToolDefinition>[] => [
+      {
+        id: "tool",
+        header: "Tool",
+        className: NAME_CELL,
+        value: ({ tool }) => tool,
+        cell: (row) => <ToolName definition={row} share={row.tokens / mostTokens} />,
+      },
+      ...sizeColumns<ToolDefinition>(),
+      {
+        id: "calls",
+        header: "Calls",
+        numeric: true,
+        value: ({ calls }) => calls,
+        cell: ({ calls }) => (calls > 0 ? formatCount(calls) : <Badge>never called</Badge>),
+      },
+    ],
+    [mostTokens],
+  );
+  const options = Object.entries(VIEWS).map(([value, { label }]) => ({ value: value as View, label }));
+  return (
+    <>
+      <div className="px-4 pb-2">
+        <Segmented label="Tools to show" options={options} value={view} onChange={setView} />
+      </div>
+      <DataTable
+        label="Tools by definition tokens"
+        columns={columns}
+        rows={rows}
+        sort={BY_TOKENS}
+        empty={<EmptyState title="No such tools" />}
+      />
+    </>
+  );
+}
+
+function ToolName({ definition, share }: { definition: ToolDefinition; share: number }) {
+  const { server, tool, calls, description_chars, description_cut_chars, always_load } = definition;
+  const kept = formatCount(description_chars - description_cut_chars);
+  return (
+    <BarCell share={share}>
+      <span className="truncate" title={`${server} / ${tool}`}>
+        <span className="text-muted">{server} / </span>
+        {calls > 0 ? (
+          <Link href={toolPath(definition)} className="font-medium hover:underline">
+            {tool}
+          </Link>
+        ) : (
+          <span className="font-medium">{tool}</span>
+        )}
+      </span>
+      {description_cut_chars > 0 && (
+        <Badge tone="warn" title={`The client keeps ${kept} of ${plural(description_chars, "character")}`}>
+          cut at {kept}
+        </Badge>
+      )}
+      {always_load && <Badge title="Tool search does not defer it">always loaded</Badge>}
+    </BarCell>
+  );
+}

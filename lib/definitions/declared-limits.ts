@@ -1,0 +1,33 @@
+import type { Spell } from "./history";
+import type { ListedTool } from "./listed-tool";
+
+/** A tool's `anthropic/maxResultSizeChars`. A null version applies to calls whose version has no entry. */
+export interface DeclaredLimit {
+  server: string;
+  tool: string;
+  version: string | null;
+  /** Null says that this version declares none. */
+  chars: number | null;
+}
+
+/** For each tool the last list that has it decides, and a version that says otherwise gets an entry of its own. */
+export function declaredLimits(
+  server: string,
+  spells: Spell[],
+  lists: Map<number, ListedTool[]>,
+): DeclaredLimit[] {
+  const byTool = new Map<string, Map<string | null, number | null>>();
+  for (const { list, version } of spells.toSorted((a, b) => a.lastMs - b.lastMs)) {
+    for (const { name, maxResultChars } of lists.get(list) ?? []) {
+      byTool.set(
+        name,
+        (byTool.get(name) ?? new Map()).set(version, maxResultChars).set(null, maxResultChars),
+      );
+    }
+  }
+  return [...byTool].flatMap(([tool, versions]) =>
+    [...versions]
+      .filter(([version, chars]) => chars !== (version === null ? null : versions.get(null)))
+      .map(([version, chars]) => ({ server, tool, version, chars })),
+  );
+}
