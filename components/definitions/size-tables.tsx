@@ -139,7 +139,7 @@ export function ToolSizes({ servers }: { servers: ServerDefinitions[] }) {
   return (
     <>
       <div className="px-4 pb-2">
-        <Segmented label="Tools to show" options={options} value={view} onChange={setView} />
+        <Segmented<View> label="Tools to show" options={options} value={view} onChange={setView} />
       </div>
       <DataTable
         label="Tools by definition tokens"
