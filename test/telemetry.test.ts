@@ -8,6 +8,9 @@ import { resourceFromAttributes } from "@opentelemetry/resources";
 import { BatchLogRecordProcessor, LoggerProvider } from "@opentelemetry/sdk-logs";
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { withDatabase } from "@/cli/database";
+import { leaderboard } from "@/lib/query/operations";
+import { parseQuery } from "@/lib/query/query";
 import { run, startServer } from "./support/processes";
 import { scratchPath } from "./support/scratch";
 
@@ -19,7 +22,12 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-const toolsOf = async (name: string) => (await server.get(`/api/v1/tools?server=${name}`)).tools;
+const toolsOf = (name: string) =>
+  withDatabase(
+    server.db,
+    {},
+    async (context) => (await leaderboard(context, parseQuery({ server: name }, 0))).tools,
+  );
 const service = (name: string) => resourceFromAttributes({ "service.name": name });
 
 describe.each([

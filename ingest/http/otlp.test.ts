@@ -101,7 +101,7 @@ describe("spans", () => {
         "mcp.tool.result.1.content_type": "image",
         "mcp.tool.result.1.data_size": 9000,
       },
-      { errors: 1, ...sized(RESULT_BYTES + ',{"type":"image","data":""}'.length + 9000, 1) },
+      { server: "shop", errors: 1, ...sized(RESULT_BYTES + ',{"type":"image","data":""}'.length + 9000, 1) },
     ],
     [
       "OpenInference",

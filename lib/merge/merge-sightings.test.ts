@@ -176,7 +176,7 @@ describe("views of one tool use", () => {
     const db = await ledger();
     expect((await db.send([hook, wire, hook])).first).toEqual([true, false, false]);
     const documents = await db.documents();
-    expect(await db.send([wire, hook], 7)).toEqual({ add: [], remove: [], first: [false, false] });
+    expect(await db.send([wire, hook], 7)).toMatchObject({ add: [], remove: [], first: [false, false] });
     expect(await db.documents()).toEqual(documents);
     expect(await db.send([{ ...log, is_error: undefined }])).toMatchObject({ add: [], remove: [] });
   });
@@ -209,6 +209,14 @@ describe("spans", () => {
     await db.send([span("client"), span("server", "gateway")]);
     const merge = await db.send([span("gateway", "client")]);
     expect([merge.remove.length, merge.add.length, merge.first]).toEqual([2, 1, [false]]);
+  });
+
+  it("count as one call of their source, which is unsized until one of them has a size", async () => {
+    const db = await ledger();
+    const change = async (event: CallEvent) => (await db.send([event])).bySource.get("otlp");
+    expect(await change(span("client"))).toEqual({ calls: 1, unsized: 1 });
+    expect(await change(span("server", "client", { res_bytes: 9 }))).toEqual({ calls: 0, unsized: -1 });
+    expect(await change(span("client"))).toEqual({ calls: 0, unsized: 0 });
   });
 
   it("stay apart as siblings, whether or not their parent is a call", () =>

@@ -21,6 +21,8 @@ export interface Merge {
   add: Placed[];
   /** For each view, in order: whether it is the first of its call. The others count as duplicates. */
   first: boolean[];
+  /** The change in how many calls each source has seen, and in how many of them it gave no size for. */
+  bySource: Map<string | undefined, { calls: number; unsized: number }>;
 }
 
 /** Joins measured events that have a `sighting` with each other and with the views seen before. */
@@ -35,19 +37,22 @@ export async function mergeSightings(tx: WriteTx, placed: Placed[]): Promise<Mer
   }
   const found = await loadEntries(tx, wanted);
 
+  const merge: Merge = { remove: [], add: [], first: incoming.map(() => false), bySource: new Map() };
   const stored = new Map<string, StoredCall>();
   const views = new Map<string, View>();
   for (const [key, entry] of found) {
     if (!Array.isArray(entry)) continue;
     stored.set(key, entry);
-    for (const view of viewsOf(entry)) views.set(identityOf(view), view);
+    const group = viewsOf(entry);
+    for (const view of group) views.set(identityOf(view), view);
+    tally(merge.bySource, group, -1);
   }
   const arrivals = admit(incoming, views);
 
-  const merge: Merge = { remove: [], add: [], first: incoming.map(() => false) };
   const changes = new Map<string, Entry>();
   const aliases: ServerAlias[] = [];
   for (const group of groupViews([...views.values()])) {
+    tally(merge.bySource, group, 1);
     const call = combineViews(group);
     const id = call.sighting.ids.reduce((least, other) => (other < least ? other : least));
     const key = entryKey(id);
@@ -131,6 +136,17 @@ function admit(incoming: View[], views: Map<string, View>): Map<View, Arrival> {
     arrivals.set(current, earlier ?? { index, isNew: !older, outline, sizeRank: view.sighting.size_rank });
   });
   return arrivals;
+}
+
+function tally(bySource: Merge["bySource"], call: View[], step: 1 | -1): void {
+  const sized = new Map<string | undefined, boolean>();
+  for (const { event } of call) {
+    sized.set(event.source, sized.get(event.source) || (event.res_bytes ?? event.res_tokens) !== undefined);
+  }
+  for (const [source, isSized] of sized) {
+    const { calls = 0, unsized = 0 } = bySource.get(source) ?? {};
+    bySource.set(source, { calls: calls + step, unsized: unsized + (isSized ? 0 : step) });
+  }
 }
 
 function viewsOf([, ...views]: StoredCall): View[] {
