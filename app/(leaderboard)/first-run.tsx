@@ -1,55 +1,34 @@
+import type { Visit } from "@/app/page-handler";
+import { FirstEvent } from "@/components/connect/first-event";
+import { SourcePicker } from "@/components/connect/source-picker";
 import { DemoButton } from "@/components/shell/demo";
 import { Live } from "@/components/shell/live";
-import type { Viewer } from "@/components/shell/viewer-type";
-import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Link } from "@/components/ui/link";
 import { Snippet } from "@/components/ui/snippet";
 
 /** The dashboard of a database with no calls. It gives way to the leaderboard when the first one arrives. */
-export function FirstRun({ viewer, revision }: { viewer: Viewer; revision: string }) {
+export async function FirstRun({ service, viewer, revision }: Visit & { revision: string }) {
   return (
-    <div className="mx-auto flex w-full max-w-4xl flex-col gap-4">
-      <div className="pt-6 pb-4 text-center sm:pt-10">
+    <div className="mx-auto flex w-full max-w-5xl flex-col gap-4">
+      <div className="flex flex-col items-center gap-2 py-4 text-center sm:py-8">
         <h1 className="font-semibold text-2xl tracking-tight sm:text-3xl">See what your MCP tools cost</h1>
-        <p className="mx-auto mt-2 max-w-xl text-base text-muted">
-          No calls have arrived yet. Toolweight keeps their sizes, and never their arguments or results.
+        <p className="max-w-xl text-base text-muted">
+          Connect a source or drop a file. Toolweight keeps the sizes of calls, and never their arguments or
+          results.
         </p>
-      </div>
-      <div className="grid gap-4 md:grid-cols-2">
-        <Card
-          title="Connect a source"
-          description="Put this in front of the command that starts an MCP server."
-        >
-          <Snippet
-            code={`toolweight wrap --url ${viewer.origin}${viewer.needsKey ? " --key KEY" : ""} -- COMMAND`}
-          />
-          <p className="mt-3 text-muted">
-            There is also an SDK hook, an HTTP proxy, OpenTelemetry, and Claude Code's own hook and
-            transcripts.
-          </p>
-          <Link href="/connect" className={`${buttonClass("primary")} mt-3`}>
-            Connect a source
-          </Link>
-        </Card>
-        <Card title="Drop a file" description="A gateway log, a CSV, a recording or an agent's transcript.">
-          <Snippet code="toolweight import PATH" />
-        </Card>
-      </div>
-      <Card>
-        <div className="flex flex-wrap items-center justify-between gap-3">
-          <div>
-            <h2 className="font-semibold text-[0.9375rem]">Look around first</h2>
-            <p className="text-muted">
-              A few made-up servers, with a regression and a fix. They never mix with your own figures.
-            </p>
-          </div>
+        <div className="mt-2 flex flex-wrap items-center justify-center gap-x-3 gap-y-2">
           <DemoButton open />
+          <span className="text-muted">Made-up servers, kept apart from your own figures.</span>
         </div>
+      </div>
+      <SourcePicker origin={viewer.origin} needsKey={viewer.needsKey} />
+      <Card title="Drop a file" description="A gateway log, a CSV, a recording or an agent's transcript.">
+        <Snippet code="toolweight import PATH" />
       </Card>
-      <p className="text-center">
+      <div className="flex items-center gap-3 *:first:flex-1">
+        <FirstEvent sources={await service.sources()} timeZone={viewer.timeZone} />
         <Live revision={revision} />
-      </p>
+      </div>
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { toolRows } from "@/components/leaderboard/rows";
 import { StatedVerdict } from "@/components/leaderboard/stated-verdict";
 import { ToolTable } from "@/components/leaderboard/tool-table";
 import { NoCalls } from "@/components/no-calls";
+import { ExportMenu } from "@/components/report/export-menu";
 import { Live } from "@/components/shell/live";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
@@ -23,10 +24,18 @@ export default page(async (visit) => {
     service.leaderboard(query),
     service.sparklines(query),
   ]);
-  if (facets.calls === 0) return <FirstRun viewer={viewer} revision={revision} />;
+  if (facets.calls === 0) return <FirstRun {...visit} revision={revision} />;
   return (
     <>
-      <PageHeader title="Tools" actions={<Live revision={revision} />} />
+      <PageHeader
+        title="Tools"
+        actions={
+          <>
+            <Live revision={revision} />
+            <ExportMenu />
+          </>
+        }
+      />
       <Filters />
       {board.tools.length === 0 ? (
         <NoCalls stored />

@@ -1,17 +1,34 @@
 import { page } from "@/app/page-handler";
+import { AlertsPanel } from "@/components/alerts/alerts-panel";
+import { AccessKeys } from "@/components/settings/access-keys";
+import { DeleteCalls } from "@/components/settings/delete-calls";
 import { NumberSetting } from "@/components/settings/number-setting";
 import { OwnPrices } from "@/components/settings/own-prices";
 import { Section } from "@/components/settings/section";
 import { Teams } from "@/components/settings/teams";
 import { PageHeader } from "@/components/ui/page-header";
+import { formatBytes, plural } from "@/lib/format";
 
 export const metadata = { title: "Settings" };
 
-export default page(async ({ service }) => {
-  const [settings, facets] = await Promise.all([service.settings(), service.facets()]);
+export default page(async ({ service, viewer }) => {
+  const [settings, facets, keys, disk, imports] = await Promise.all([
+    service.settings(),
+    service.facets(),
+    service.accessKeys(),
+    service.diskUse(),
+    service.imports(),
+  ]);
   return (
     <div className="mx-auto flex w-full max-w-5xl flex-col gap-4">
-      <PageHeader title="Settings" description="These apply to everyone who uses this database." />
+      <PageHeader
+        title="Settings"
+        description={
+          viewer.inDemo
+            ? "These change the demo alone. Leave it to manage alerts, keys and stored calls."
+            : "These apply to everyone who uses this database."
+        }
+      />
       <Section
         id="limit"
         title="Claude Code's token limit"
@@ -43,19 +60,38 @@ export default page(async ({ service }) => {
       >
         <Teams teams={settings.teams} servers={facets.servers} />
       </Section>
-      <Section
-        id="retention"
-        title="Retention"
-        description="Single calls older than this are dropped, and their daily summaries kept. Events that old are rejected."
-      >
-        <NumberSetting
-          name="retention_days"
-          label="Days to keep"
-          value={settings.retention_days}
-          whenEmpty="For ever"
-          saved="Saved."
-        />
-      </Section>
+      {!viewer.inDemo && (
+        <>
+          <AlertsPanel />
+          <Section
+            id="keys"
+            title="Access keys"
+            description="Needed once the server listens beyond loopback or stands behind a proxy. Only their hashes are stored."
+          >
+            <AccessKeys keys={keys} />
+          </Section>
+          <Section
+            id="retention"
+            title="Retention"
+            description="Single calls older than this are dropped, and their daily summaries kept. Events that old are rejected."
+          >
+            <NumberSetting
+              name="retention_days"
+              label="Days to keep"
+              value={settings.retention_days}
+              whenEmpty="For ever"
+              saved="Saved."
+            />
+          </Section>
+          <Section
+            id="storage"
+            title="Stored calls"
+            description={`${plural(disk.calls, "call")}${disk.bytes === null ? "" : `, in a database of ${formatBytes(disk.bytes)}`}. Space that a deletion frees is used again. What is deleted can be imported again.`}
+          >
+            <DeleteCalls servers={facets.servers} imports={imports} />
+          </Section>
+        </>
+      )}
     </div>
   );
 });

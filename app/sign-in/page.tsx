@@ -26,7 +26,7 @@ export default async function SignIn({ searchParams }: PageProps) {
         </Button>
         <p className="text-muted text-xs">
           The server printed an admin key when it first started. To make another, run{" "}
-          <code>toolweight keys</code> where it runs.
+          <code>toolweight keys create NAME --role admin</code> where it runs.
         </p>
       </form>
     </Card>

@@ -6,7 +6,7 @@ import type { FilterProps } from "./time-filter";
 const COMMON_MODELS = [
   "claude-sonnet-5-5",
   "claude-sonnet-4-6",
-  "claude-opus-4-7",
+  "claude-opus-5-5",
   "claude-haiku-4-5",
   "gpt-5.5",
 ];

@@ -1,5 +1,5 @@
-import { TZDate } from "@date-fns/tz";
 import { useState } from "react";
+import { edgeOfDay } from "@/components/days";
 import type { ParamChanges } from "@/components/links";
 import { useViewer } from "@/components/shell/viewer";
 import { formatTime } from "@/lib/format";
@@ -66,15 +66,9 @@ function DayPill({ label, iso, end, onChange }: DayPillProps) {
         className="font-medium outline-none"
         onChange={({ target }) => {
           if (target.validity.valid)
-            onChange(target.value ? startOfDay(target.value, end ? 1 : 0, timeZone) : null);
+            onChange(target.value ? edgeOfDay(target.value, end ? "end" : "start", timeZone) : null);
         }}
       />
     </Pill>
   );
-}
-
-function startOfDay(day: string, daysLater: number, timeZone: string): string {
-  const utc = new Date(day);
-  const start = new TZDate(utc.getUTCFullYear(), utc.getUTCMonth(), utc.getUTCDate() + daysLater, timeZone);
-  return new Date(start.getTime()).toISOString();
 }

@@ -37,7 +37,7 @@ export function OwnPrices({ prices, models }: { prices: Settings["prices"]; mode
   return (
     <div className="space-y-3">
       {rows.length > 0 && (
-        <div className="-mx-4 border-b">
+        <div className="rounded-md border">
           <Table
             label="Own prices"
             rows={rows}
@@ -56,7 +56,7 @@ export function OwnPrices({ prices, models }: { prices: Settings["prices"]; mode
               })),
               {
                 id: "remove",
-                header: "Remove",
+                header: "Action",
                 numeric: true,
                 cell: ([model]) => (
                   <Button

@@ -13,7 +13,11 @@ export function DemoButton({ open }: { open: boolean }) {
   }
   return (
     <>
-      <Button pending={pending || data !== undefined} onClick={switchData}>
+      <Button
+        variant={open ? "primary" : "secondary"}
+        pending={pending || data !== undefined}
+        onClick={switchData}
+      >
         {open ? "Load the demo" : "Leave the demo"}
       </Button>
       {error && <Notice tone="bad">{error}</Notice>}

@@ -1,6 +1,7 @@
 import { notFound } from "next/navigation";
 import { Filters } from "@/app/filters";
 import { type PageProps, page } from "@/app/page-handler";
+import { ContextChart } from "@/components/charts/context-chart";
 import { CostVerdict } from "@/components/cost-verdict";
 import { fromSegment } from "@/components/links";
 import { NoCalls } from "@/components/no-calls";
@@ -12,9 +13,10 @@ import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Verdict, Verdicts } from "@/components/ui/verdicts";
-import { formatCount, formatTime, formatTokens, formatUsd } from "@/lib/format";
+import { formatCount, formatTime, formatTokens, formatUsd, plural } from "@/lib/format";
 import type { TaskDetail } from "@/lib/query/answers";
 import { EVERYTHING } from "@/lib/query/query";
+import type { TaskTimeline } from "@/lib/timeline/answers";
 
 export async function generateMetadata({ params }: PageProps) {
   return { title: `Task ${fromSegment((await params).task ?? "")}` };
@@ -22,8 +24,8 @@ export async function generateMetadata({ params }: PageProps) {
 
 export default page(async ({ service, query, params: { task = "" } }) => {
   const revision = await service.revision();
-  const detail = await service.taskDetail(query, task);
-  if (!detail && !(await service.taskDetail(EVERYTHING, task))) notFound();
+  const [detail, timeline] = await Promise.all([service.taskDetail(query, task), service.taskTimeline(task)]);
+  if (!detail && !timeline && !(await service.taskDetail(EVERYTHING, task))) notFound();
   return (
     <>
       <PageHeader
@@ -43,7 +45,8 @@ export default page(async ({ service, query, params: { task = "" } }) => {
       <Filters />
       {detail ? (
         <>
-          <TaskVerdicts task={detail} />
+          <TaskVerdicts task={detail} timeline={timeline} />
+          {timeline && <ContextChart timeline={timeline} />}
           <Card
             flush
             title="Calls"
@@ -56,13 +59,16 @@ export default page(async ({ service, query, params: { task = "" } }) => {
           </Card>
         </>
       ) : (
-        <NoCalls stored />
+        <>
+          <NoCalls stored />
+          {timeline && <ContextChart timeline={timeline} />}
+        </>
       )}
     </>
   );
 });
 
-function TaskVerdicts({ task }: { task: TaskDetail }) {
+function TaskVerdicts({ task, timeline }: { task: TaskDetail; timeline: TaskTimeline | null }) {
   const gaps = describeGaps(task);
   return (
     <Verdicts>
@@ -70,6 +76,14 @@ function TaskVerdicts({ task }: { task: TaskDetail }) {
       {task.measured_usd !== null && (
         <Verdict label="Measured cost" value={formatUsd(task.measured_usd)}>
           What the requests in the transcript really paid for these results.
+        </Verdict>
+      )}
+      {timeline && (
+        <Verdict
+          label="Whole bill"
+          value={`${timeline.output_partial > 0 ? "≥ " : ""}${formatUsd(timeline.bill_usd)}`}
+        >
+          All input and output of {plural(timeline.requests, "request")}, whatever the filters.
         </Verdict>
       )}
       <Verdict label="Calls" value={formatCount(task.calls)}>

@@ -5,6 +5,7 @@ import { Caveats } from "@/components/caveats";
 import { FlagBadge } from "@/components/flag-badge";
 import { fromSegment, withParams } from "@/components/links";
 import { NoCalls } from "@/components/no-calls";
+import { ExportMenu } from "@/components/report/export-menu";
 import { Live } from "@/components/shell/live";
 import { CallTable } from "@/components/tables/call-table";
 import { CostArithmetic } from "@/components/tool/cost-arithmetic";
@@ -51,6 +52,7 @@ export default page(async ({ service, query, viewer }) => {
         actions={
           <>
             <Live revision={revision} />
+            <ExportMenu extra={{ server, tool }} />
             <Link href={withParams("/simulate", { server, tool })} className={buttonClass("primary")}>
               Simulate a fix
             </Link>

@@ -1,0 +1,108 @@
+"use client";
+
+import type { FormEvent } from "react";
+import { useViewer } from "@/components/shell/viewer";
+import { Table } from "@/components/tables/table";
+import { Button } from "@/components/ui/button";
+import { Field, Input, Select } from "@/components/ui/fields";
+import { Snippet } from "@/components/ui/snippet";
+import type { AccessKey } from "@/lib/access/keys";
+import { formatTime } from "@/lib/format";
+import { ROLES, type Role } from "@/lib/service/host";
+import { useChange } from "./use-change";
+
+const POWERS: Record<Role, string> = {
+  ingest: "sends events",
+  viewer: "reads figures",
+  admin: "does everything",
+};
+
+export function AccessKeys({ keys }: { keys: AccessKey[] }) {
+  const { timeZone } = useViewer();
+  const { send, pending, answer, problem } = useChange<{ name?: string; key?: string }>();
+
+  async function create(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const form = event.currentTarget;
+    if (await send("POST", "keys", Object.fromEntries(new FormData(form)))) form.reset();
+  }
+
+  function revoke(name: string) {
+    if (confirm(`Revoke "${name}"? Its senders and sign-ins stop working at once.`))
+      send("DELETE", `keys/${encodeURIComponent(name)}`);
+  }
+
+  return (
+    <div className="space-y-3">
+      {keys.length > 0 && (
+        <div className="rounded-md border">
+          <Table
+            label="Keys"
+            rows={keys}
+            columns={[
+              {
+                id: "name",
+                header: "Name",
+                className: "wrap-anywhere min-w-24 font-medium",
+                cell: ({ name }) => name,
+              },
+              { id: "role", header: "Role", cell: ({ role }) => role },
+              {
+                id: "prefix",
+                header: "Key",
+                cell: ({ prefix }) => <code className="whitespace-nowrap">{prefix}…</code>,
+              },
+              {
+                id: "created",
+                header: "Created",
+                className: "whitespace-nowrap text-muted",
+                cell: ({ created }) => formatTime(created, timeZone, "day"),
+              },
+              {
+                id: "revoke",
+                header: "Action",
+                numeric: true,
+                cell: ({ name }) => (
+                  <Button
+                    variant="danger"
+                    aria-label={`Revoke ${name}`}
+                    pending={pending}
+                    onClick={() => revoke(name)}
+                  >
+                    Revoke
+                  </Button>
+                ),
+              },
+            ]}
+          />
+        </div>
+      )}
+      <form onSubmit={create} className="flex flex-wrap items-end gap-2">
+        <Field label="Key name" className="flex-1 basis-40">
+          <Input name="name" required autoComplete="off" placeholder="Who or what will use it" />
+        </Field>
+        <Field label="Role">
+          <Select name="role">
+            {ROLES.map((role) => (
+              <option key={role} value={role}>
+                {role}: {POWERS[role]}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Button type="submit" pending={pending}>
+          Create key
+        </Button>
+      </form>
+      {problem}
+      <div role="status" className="empty:hidden">
+        {answer?.key && (
+          <Snippet
+            label={`The key for ${answer.name}. Copy it now: it is not shown again.`}
+            code={answer.key}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
