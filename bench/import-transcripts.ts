@@ -73,16 +73,31 @@ function measure(home: string) {
   const corpus = `${formatBytes(bytes)} of transcripts (${formatCount(files)} files, ${formatCount(calls)} calls)`;
   return [
     { work: `First import of ${corpus}`, ...beside("firstMs"), target: "at most 3x the time" },
-    { work: "Second import with one new file, and the report", ...beside("againMs"), target: "at most 0.5x the time" },
+    {
+      work: "Second import with one new file, and the report",
+      ...beside("againMs"),
+      target: "at most 0.5x the time",
+    },
     { work: "Peak memory of the first import", ours: formatBytes(peakBytes), target: "at most 400 MB" },
-    { work: "Peak memory on a tenth of those transcripts", ours: formatBytes(tenth.peakBytes), target: "about the same" },
-    { work: `Peak memory on one transcript of ${formatBytes(ONE_FILE_BYTES)}`, ours: formatBytes(oneFile.peakBytes) },
+    {
+      work: "Peak memory on a tenth of those transcripts",
+      ours: formatBytes(tenth.peakBytes),
+      target: "about the same",
+    },
+    {
+      work: `Peak memory on one transcript of ${formatBytes(ONE_FILE_BYTES)}`,
+      ours: formatBytes(oneFile.peakBytes),
+    },
   ];
 }
 
 function timed(home: string, program: string, args: string[]) {
   const startMs = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, { env: { HOME: home }, encoding: "utf8", maxBuffer: 2 ** 28 });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    env: { HOME: home },
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   const ms = performance.now() - startMs;
   if (status !== 0) throw new Error(`${program} failed: ${stderr}`);
   // Each thread reports the peak of the whole process, in KiB.

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { times } from "@/lib/demo/random";
 import { generateSession } from "./generate";
 
-const IDS = /\b(msg_|req_|toolu_)(?=\w{20})|(?<=\b[\da-f]{8}-)[\da-f]{4}(?=-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}\b)/g;
+const IDS =
+  /\b(msg_|req_|toolu_)(?=\w{20})|(?<=\b[\da-f]{8}-)[\da-f]{4}(?=-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}\b)/g;
 
 /** The Claude Code transcripts in a data folder, or generated ones. */
 export function seedTranscripts(dataFolder?: string): string[] {

@@ -1,7 +1,16 @@
 import { createRandom, times } from "@/lib/demo/random";
 import { markdown, paragraph } from "@/lib/demo/words";
 
-const TOOLS = ["Bash", "Bash", "Read", "Read", "Edit", "Grep", "mcp__docs__search", "mcp__tracker__list_issues"];
+const TOOLS = [
+  "Bash",
+  "Bash",
+  "Read",
+  "Read",
+  "Edit",
+  "Grep",
+  "mcp__docs__search",
+  "mcp__tracker__list_issues",
+];
 
 /** A Claude Code session with about the public transcripts' mix of lines: 11 kB for each call. */
 export function generateSession(seed: number): string {
@@ -16,9 +25,17 @@ export function generateSession(seed: number): string {
   function add(fields: object, after: object = {}): void {
     const uuid = random.uuid();
     ms += random.int(200, 9000);
-    const where = { userType: "external", cwd: "/home/dev/storefront", sessionId, version: "2.1.150", gitBranch: "main" };
+    const where = {
+      userType: "external",
+      cwd: "/home/dev/storefront",
+      sessionId,
+      version: "2.1.150",
+      gitBranch: "main",
+    };
     const timestamp = new Date(ms).toISOString();
-    lines.push(JSON.stringify({ parentUuid, isSidechain: false, ...fields, uuid, timestamp, ...after, ...where }));
+    lines.push(
+      JSON.stringify({ parentUuid, isSidechain: false, ...fields, uuid, timestamp, ...after, ...where }),
+    );
     parentUuid = uuid;
   }
 
@@ -32,22 +49,42 @@ export function generateSession(seed: number): string {
       service_tier: "standard",
       cache_creation: { ephemeral_1h_input_tokens: written, ephemeral_5m_input_tokens: 0 },
     };
-    const response = { model: "claude-opus-4-7", id: `msg_${random.hex(24)}`, type: "message", role: "assistant" };
+    const response = {
+      model: "claude-opus-4-7",
+      id: `msg_${random.hex(24)}`,
+      type: "message",
+      role: "assistant",
+    };
     const requestId = `req_${random.hex(24)}`;
     const respond = (block: object) =>
-      add({ message: { ...response, content: [block], stop_reason: "tool_use", usage }, requestId, type: "assistant" });
-    if (random.chance(0.8)) respond({ type: "thinking", thinking: paragraph(random, 4), signature: random.hex(900) });
+      add({
+        message: { ...response, content: [block], stop_reason: "tool_use", usage },
+        requestId,
+        type: "assistant",
+      });
+    if (random.chance(0.8))
+      respond({ type: "thinking", thinking: paragraph(random, 4), signature: random.hex(900) });
     cached += written;
     written = usage.output_tokens;
     for (const id of times(random.chance(0.2) ? 2 : 1, () => `toolu_${random.hex(24)}`)) {
-      respond({ type: "tool_use", id, name: random.pick(TOOLS), input: { query: paragraph(random, random.skewed(3, 30)) } });
+      respond({
+        type: "tool_use",
+        id,
+        name: random.pick(TOOLS),
+        input: { query: paragraph(random, random.skewed(3, 30)) },
+      });
       const content = markdown(random, random.skewed(2, 20));
       const message = { role: "user", content: [{ tool_use_id: id, type: "tool_result", content }] };
-      add({ type: "user", message }, { toolUseResult: { stdout: content, stderr: "" }, sourceToolAssistantUUID: parentUuid });
+      add(
+        { type: "user", message },
+        { toolUseResult: { stdout: content, stderr: "" }, sourceToolAssistantUUID: parentUuid },
+      );
       written += 12 + Math.round(content.length / 3);
-      if (random.chance(0.7)) add({ type: "progress", data: { type: "hook_progress", command: paragraph(random, 2) } });
+      if (random.chance(0.7))
+        add({ type: "progress", data: { type: "hook_progress", command: paragraph(random, 2) } });
     }
-    if (random.chance(0.35)) add({ type: "attachment", attachment: { type: "reminder", content: markdown(random, 5) } });
+    if (random.chance(0.35))
+      add({ type: "attachment", attachment: { type: "reminder", content: markdown(random, 5) } });
   }
   return `${lines.join("\n")}\n`;
 }

@@ -35,6 +35,10 @@ export async function deleteTimelines(tx: WriteTx, tasks: string[]): Promise<voi
   }
 }
 
+export async function hasTimelines(tx: ReadTx): Promise<boolean> {
+  return (await marks.range(tx, { limit: 1 })).size > 0;
+}
+
 /** A task's requests in order of time, and the ids of those that it only repeats from another task. */
 export async function readRequests(
   tx: ReadTx,

@@ -49,7 +49,11 @@ test("a task has its bill, the share that results caused, and its context by too
 test.each([false, true])("a resumed session counts nothing twice (imported first: %s)", async (reversed) => {
   const files = [sessionWithOneCall().rows, continued("s0-resumed")];
   const context = await imported(...(reversed ? files.reverse() : files));
-  expect(await taskTimeline(context, "s1")).toMatchObject({ requests: 2, repeated: 0, bill_usd: usd(FIRST_BILL) });
+  expect(await taskTimeline(context, "s1")).toMatchObject({
+    requests: 2,
+    repeated: 0,
+    bill_usd: usd(FIRST_BILL),
+  });
   expect(await taskTimeline(context, "s0-resumed")).toMatchObject({
     requests: 1,
     repeated: 2,
@@ -60,36 +64,51 @@ test.each([false, true])("a resumed session counts nothing twice (imported first
   expect(tools).toMatchObject([{ calls: 1, measured: { sends: 2, usd: usd(13_000) } }]);
 });
 
-test.each([false, true])("a file and its grown self count as the grown one (imported first: %s)", async (reversed) => {
-  const files = [continued("s1").slice(0, 3), continued("s1")];
-  const context = await imported(...(reversed ? files.reverse() : files));
-  expect(await taskTimeline(context, "s1")).toMatchObject({ requests: 3, results_usd: usd(13_000) });
-  const { tools } = await leaderboard(context, EVERYTHING);
-  expect(tools).toMatchObject([{ calls: 1, tokens: { sum: 1000 }, measured: { sends: 2, usd: usd(13_000) } }]);
-});
+test.each([false, true])(
+  "a file and its grown self count as the grown one (imported first: %s)",
+  async (reversed) => {
+    const files = [continued("s1").slice(0, 3), continued("s1")];
+    const context = await imported(...(reversed ? files.reverse() : files));
+    expect(await taskTimeline(context, "s1")).toMatchObject({ requests: 3, results_usd: usd(13_000) });
+    const { tools } = await leaderboard(context, EVERYTHING);
+    expect(tools).toMatchObject([
+      { calls: 1, tokens: { sum: 1000 }, measured: { sends: 2, usd: usd(13_000) } },
+    ]);
+  },
+);
 
-test.each([false, true])("a subagent's file and its progress records count once (file first: %s)", async (reversed) => {
-  const agent = sessionWithOneCall({ isSidechain: true, agentId: "a" });
-  const main = claudeSession();
-  main.respond("main", [0, 500]);
-  for (const { type, message, uuid, timestamp } of structuredClone(agent.rows.slice(1))) {
-    if (type === "user") message.content[0].content = "";
-    main.add({ type: "progress", data: { type: "agent_progress", agentId: "a", message: { type, message, uuid, timestamp } } });
-  }
-  const context = await imported(...(reversed ? [agent.rows, main.rows] : [main.rows, agent.rows]));
-  expect(await taskTimeline(context, "s1")).toMatchObject({
-    results_usd: usd(12_000),
-    contexts: [{ requests: 1 }, { agent: "a", requests: 2, bill_usd: usd(FIRST_BILL) }],
-  });
-  const { tools } = await leaderboard(context, EVERYTHING);
-  expect(tools).toMatchObject([{ calls: 1, unsized: 0, measured: { usd: usd(12_000) } }]);
-});
+test.each([false, true])(
+  "a subagent's file and its progress records count once (file first: %s)",
+  async (reversed) => {
+    const agent = sessionWithOneCall({ isSidechain: true, agentId: "a" });
+    const main = claudeSession();
+    main.respond("main", [0, 500]);
+    for (const { type, message, uuid, timestamp } of structuredClone(agent.rows.slice(1))) {
+      if (type === "user") message.content[0].content = "";
+      main.add({
+        type: "progress",
+        data: { type: "agent_progress", agentId: "a", message: { type, message, uuid, timestamp } },
+      });
+    }
+    const context = await imported(...(reversed ? [agent.rows, main.rows] : [main.rows, agent.rows]));
+    expect(await taskTimeline(context, "s1")).toMatchObject({
+      results_usd: usd(12_000),
+      contexts: [{ requests: 1 }, { agent: "a", requests: 2, bill_usd: usd(FIRST_BILL) }],
+    });
+    const { tools } = await leaderboard(context, EVERYTHING);
+    expect(tools).toMatchObject([{ calls: 1, unsized: 0, measured: { usd: usd(12_000) } }]);
+  },
+);
 
 test("a bill with no price is unknown until the user gives one", async () => {
   const session = claudeSession();
   session.respond("m1", [0, 998], {}, { model: "house-model" });
   const context = await imported(session.rows);
-  expect(await taskTimeline(context, "s1")).toMatchObject({ unpriced: 1, bill_usd: null, results_share: null });
+  expect(await taskTimeline(context, "s1")).toMatchObject({
+    unpriced: 1,
+    bill_usd: null,
+    results_share: null,
+  });
   await changeSettings(context, { prices: { "house-model": { input: 2, output: 10 } } });
   expect(await taskTimeline(context, "s1")).toMatchObject({ unpriced: 0, bill_usd: usd(3000) });
 });

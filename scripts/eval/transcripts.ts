@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { ccusagePath } from "@/bench/transcripts/ccusage";
@@ -32,7 +32,10 @@ export async function run(dataFolder: string): Promise<void> {
         for (const file of files) cpSync(join(from, file), join(home, place, file));
         const paths = files.map((file) => join(from, file));
         const peerUsd = ccusageUsd(home, command);
-        rows.push({ session, ...(await withInput(paths, { db: "" }, (context) => compare(context, paths, peerUsd))) });
+        rows.push({
+          session,
+          ...(await withInput(paths, { db: "" }, (context) => compare(context, peerUsd))),
+        });
       } finally {
         rmSync(home, { recursive: true, force: true });
       }
@@ -40,39 +43,39 @@ export async function run(dataFolder: string): Promise<void> {
   }
   console.log("Each task's bill in USD, beside that of ccusage");
   console.table(rows);
-  console.log("nested: subagent requests that are logged only inside progress records, which ccusage leaves out.");
   console.log("repriced: we use the price on the day of a request, and ccusage the current one.");
   const unexplained = rows.filter((row) => Math.abs(row.unexplained) > TOLERANCE_USD);
-  if (unexplained.length > 0) throw new Error(`Unexplained: ${unexplained.map((row) => row.session).join(", ")}`);
+  if (unexplained.length > 0)
+    throw new Error(`Unexplained: ${unexplained.map((row) => row.session).join(", ")}`);
 }
 
 function listSubagents(folder: string, session: string): string[] {
   const subagents = join(session, "subagents");
-  return existsSync(join(folder, subagents)) ? readdirSync(join(folder, subagents)).map((name) => join(subagents, name)) : [];
+  return existsSync(join(folder, subagents))
+    ? readdirSync(join(folder, subagents)).map((name) => join(subagents, name))
+    : [];
 }
 
 function ccusageUsd(home: string, command: string): number {
-  const output = execFileSync(ccusagePath(), [command, "daily", "--json", "--offline"], { env: { HOME: home } });
+  const output = execFileSync(ccusagePath(), [command, "daily", "--json", "--offline"], {
+    env: { HOME: home, NODE_ENV: "production" },
+  });
   const { totals } = JSON.parse(output.toString());
   return totals.totalCost ?? totals.costUSD;
 }
 
-async function compare(context: Context, paths: string[], peerUsd: number) {
+async function compare(context: Context, peerUsd: number) {
   const [first] = (await tasks(context, EVERYTHING, { offset: 0, limit: 1 })).tasks;
   const timeline = first && (await taskTimeline(context, first.task));
-  if (!timeline || timeline.bill_usd === null) throw new Error(`${paths[0]} gave no bill.`);
+  if (!timeline || timeline.bill_usd === null) throw new Error("A transcript gave no bill.");
   const { requests } = await context.store.read((tx) => readRequests(tx, timeline.task));
-  const nestedIds = nestedOnly(paths);
-  const plain = requests.filter(({ id }) => !nestedIds.has(id));
-  const nestedUsd = timeline.bill_usd - billOf(plain);
-  const repricedUsd = billOf(plain) - billOf(plain.map((request) => ({ ...request, ts: Date.now() })));
+  const repricedUsd = timeline.bill_usd - billOf(requests.map((request) => ({ ...request, ts: Date.now() })));
   const rounded = (usd: number) => Math.round(usd * 1e4) / 1e4 + 0;
   return {
     ours: rounded(timeline.bill_usd),
     ccusage: rounded(peerUsd),
-    nested: rounded(nestedUsd),
     repriced: rounded(repricedUsd),
-    unexplained: rounded(timeline.bill_usd - peerUsd - nestedUsd - repricedUsd),
+    unexplained: rounded(timeline.bill_usd - peerUsd - repricedUsd),
     results: formatShare(timeline.results_share),
     "median sends": (await measuredSends(context))?.median,
   };
@@ -80,12 +83,4 @@ async function compare(context: Context, paths: string[], peerUsd: number) {
 
 function billOf(requests: ModelRequest[]): number {
   return requests.reduce((sum, request) => sum + (requestUsd(request, priceOfRequest(request, {})) ?? 0), 0);
-}
-
-function nestedOnly(paths: string[]): Set<string> {
-  const lines = paths.flatMap((path) => readFileSync(path, "utf8").split("\n"));
-  const records = lines.filter(Boolean).map((line) => JSON.parse(line));
-  const ids = new Set<string>(records.map((record) => record.data?.message?.message?.id));
-  for (const record of records) ids.delete(record.message?.id);
-  return ids;
 }

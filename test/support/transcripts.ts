@@ -54,7 +54,12 @@ export function claudeSession(common: Record<string, unknown> = {}) {
     prompt: (fields = {}) => add({ type: "user", message: { role: "user", content: "Go on." }, ...fields }),
     /** `calls` maps tool-use ids to tool names. */
     respond(id: string, [read, written, output = 100]: number[], calls = {}, message: any = {}, fields = {}) {
-      const content = Object.entries(calls).map(([id, name]) => ({ type: "tool_use", id, name, input: { q: 1 } }));
+      const content = Object.entries(calls).map(([id, name]) => ({
+        type: "tool_use",
+        id,
+        name,
+        input: { q: 1 },
+      }));
       const usage = {
         input_tokens: 2,
         cache_read_input_tokens: read,

@@ -33,7 +33,10 @@ describe("calls", () => {
   });
 
   test("does not count an image's base64 as text", () => {
-    const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "A".repeat(400_000) } };
+    const image = {
+      type: "image",
+      source: { type: "base64", media_type: "image/png", data: "A".repeat(400_000) },
+    };
     expect(callWith("mcp__web__shot", [image], {}, 1512)).toMatchObject({ text_bytes: 0, res_tokens: 1400 });
   });
 
@@ -131,7 +134,10 @@ describe("oversized results", () => {
 
 describe("billed tokens", () => {
   test("are the growth of the input, less the output and the frame", () => {
-    expect(readTranscript(sessionWithOneCall().rows).byId.t1).toMatchObject({ basis: "billed", res_tokens: 1000 });
+    expect(readTranscript(sessionWithOneCall().rows).byId.t1).toMatchObject({
+      basis: "billed",
+      res_tokens: 1000,
+    });
   });
 
   const spoilers: Record<string, (rows: any[]) => unknown> = {
@@ -165,8 +171,16 @@ describe("requests", () => {
   });
 
   test("are each attempt of a response that fell back to another model", () => {
-    const attempt = (type: string, model: string, input_tokens: number) => ({ type, model, input_tokens, output_tokens: 7 });
-    const iterations = [attempt("message", "claude-fable-5", 500), attempt("fallback_message", "claude-opus-4-7", 510)];
+    const attempt = (type: string, model: string, input_tokens: number) => ({
+      type,
+      model,
+      input_tokens,
+      output_tokens: 7,
+    });
+    const iterations = [
+      attempt("message", "claude-fable-5", 500),
+      attempt("fallback_message", "claude-opus-4-7", 510),
+    ];
     const session = claudeSession();
     session.respond("m1", [0, 0], {}, { usage: { iterations } });
     expect(readTranscript(session.rows).requests).toMatchObject([
@@ -180,7 +194,12 @@ describe("measured replay", () => {
   test("charges a write, then reads, and a write again after a cache miss", () => {
     const session = sessionWithOneCall();
     session.respond("m3", [11_112, 300]);
-    session.respond("m4", [9000, 2700], {}, { usage: { cache_creation: { ephemeral_1h_input_tokens: 2700 } } });
+    session.respond(
+      "m4",
+      [9000, 2700],
+      {},
+      { usage: { cache_creation: { ephemeral_1h_input_tokens: 2700 } } },
+    );
     const { measured_sends, measured_usd } = readTranscript(session.rows).byId.t1;
     expect(measured_sends).toBe(3);
     expect(measured_usd).toBeCloseTo((1000 * (12 + 1 + 20)) / 1e6, 12);
@@ -193,7 +212,10 @@ describe("measured replay", () => {
   ])("counts the send but gives no cost with %s", (_, message) => {
     const session = sessionWithOneCall();
     session.respond("m3", [11_112, 300], {}, message);
-    expect(readTranscript(session.rows).byId.t1).toMatchObject({ measured_sends: 2, measured_usd: undefined });
+    expect(readTranscript(session.rows).byId.t1).toMatchObject({
+      measured_sends: 2,
+      measured_usd: undefined,
+    });
   });
 
   test("stops at a compaction, except for preserved results", () => {

@@ -1,8 +1,15 @@
 import { expect, test } from "vitest";
 import { readTranscript, START_MS, words } from "@/test/support/transcripts";
 
-const row = (type: string, payload: object) => ({ timestamp: new Date(START_MS).toISOString(), type, payload });
-const head = (id = "s1") => [row("session_meta", { id }), row("turn_context", { model: "gpt-5.5", turn_id: "turn" })];
+const row = (type: string, payload: object) => ({
+  timestamp: new Date(START_MS).toISOString(),
+  type,
+  payload,
+});
+const head = (id = "s1") => [
+  row("session_meta", { id }),
+  row("turn_context", { model: "gpt-5.5", turn_id: "turn" }),
+];
 const call = (call_id: string, name = "exec_command", namespace?: string) =>
   row("response_item", { type: "function_call", call_id, name, namespace, arguments: '{"q":1}' });
 const output = (call_id: string, text: unknown) =>
@@ -12,7 +19,12 @@ const usage = (total: number, input_tokens: number, cached_input_tokens = 0) =>
     type: "token_count",
     info: {
       total_token_usage: { input_tokens: total },
-      last_token_usage: { input_tokens, cached_input_tokens, output_tokens: 100, reasoning_output_tokens: 40 },
+      last_token_usage: {
+        input_tokens,
+        cached_input_tokens,
+        output_tokens: 100,
+        reasoning_output_tokens: 40,
+      },
     },
   });
 const mcpEnd = (call_id: string, result: object) =>
@@ -24,14 +36,23 @@ const mcpEnd = (call_id: string, result: object) =>
     result,
   });
 
-test.each(["before", "after"])("an output belongs to the next request when the usage comes %s it", (order) => {
-  const pair = [usage(1, 10_000), output("c1", words(3000))];
-  const first = order === "before" ? pair : pair.reverse();
-  const rest = [usage(2, 11_111, 9984), usage(3, 11_300, 11_136)];
-  const { c1 } = readTranscript([...head(), call("c1"), ...first, ...rest]).byId;
-  expect(c1).toMatchObject({ server: "built-in", task: "s1", basis: "billed", res_tokens: 1000, measured_sends: 2 });
-  expect(c1.measured_usd).toBeCloseTo((1000 * (10 + 1)) / 1e6, 12);
-});
+test.each(["before", "after"])(
+  "an output belongs to the next request when the usage comes %s it",
+  (order) => {
+    const pair = [usage(1, 10_000), output("c1", words(3000))];
+    const first = order === "before" ? pair : pair.reverse();
+    const rest = [usage(2, 11_111, 9984), usage(3, 11_300, 11_136)];
+    const { c1 } = readTranscript([...head(), call("c1"), ...first, ...rest]).byId;
+    expect(c1).toMatchObject({
+      server: "built-in",
+      task: "s1",
+      basis: "billed",
+      res_tokens: 1000,
+      measured_sends: 2,
+    });
+    expect(c1.measured_usd).toBeCloseTo((1000 * (10 + 1)) / 1e6, 12);
+  },
+);
 
 test("input includes the cache, and repeated or empty events are not requests", () => {
   const empty = row("event_msg", { type: "token_count", info: null });
@@ -43,7 +64,13 @@ test("input includes the cache, and repeated or empty events are not requests", 
 
 test("a compaction ends the replay, and its empty usage is not a request", () => {
   const before = [call("c1"), output("c1", "ok"), usage(1, 10_000), usage(2, 10_200)];
-  const { byId, requests } = readTranscript([...head(), ...before, row("compacted", {}), usage(3, 0), usage(4, 9900)]);
+  const { byId, requests } = readTranscript([
+    ...head(),
+    ...before,
+    row("compacted", {}),
+    usage(3, 0),
+    usage(4, 9900),
+  ]);
   expect([byId.c1.measured_sends, requests.length]).toEqual([1, 3]);
 });
 
@@ -63,9 +90,20 @@ test.each([
 
 test("an MCP event names and sizes its call, by the structured part and not the stub", () => {
   const Ok = { content: [{ type: "text", text: "Done." }], structuredContent: { rows: words(900) } };
-  const { calls } = readTranscript([...head(), call("c1", "x", "mcp__y"), mcpEnd("c1", { Ok }), output("c1", "…")]);
+  const { calls } = readTranscript([
+    ...head(),
+    call("c1", "x", "mcp__y"),
+    mcpEnd("c1", { Ok }),
+    output("c1", "…"),
+  ]);
   expect(calls).toMatchObject([
-    { server: "my.shop", tool: "orders.list", duration_ms: 1500, res_bytes: JSON.stringify(Ok).length, text_bytes: 911 },
+    {
+      server: "my.shop",
+      tool: "orders.list",
+      duration_ms: 1500,
+      res_bytes: JSON.stringify(Ok).length,
+      text_bytes: 911,
+    },
   ]);
 });
 
@@ -79,7 +117,10 @@ test("a call made inside a script is counted, and no request carries it", () => 
 test("a cut output ranks by its original size, with or without a mark", () => {
   const mark = "…5000 tokens truncated…";
   const outputs = [words(3000) + mark + words(3000), words(96_000), mark + words(3000)];
-  const { calls } = readTranscript([...head(), ...outputs.flatMap((text, at) => [call(`c${at}`), output(`c${at}`, text)])]);
+  const { calls } = readTranscript([
+    ...head(),
+    ...outputs.flatMap((text, at) => [call(`c${at}`), output(`c${at}`, text)]),
+  ]);
   expect(calls).toMatchObject([
     { outcome: "truncated", text_bytes: 6000 + Buffer.byteLength(mark) + 20_000, basis: "size" },
     { outcome: "truncated", text_bytes: 96_000, basis: "content" },
@@ -92,5 +133,7 @@ test("a fork gives the requests that it repeats the ids that they had", () => {
   const history = [...head("s1"), call("c1"), usage(1, 10_000)];
   const [original] = readTranscript(history).requests;
   const fork = readTranscript([row("session_meta", { id: "s2" }), ...history, usage(2, 10_200)]);
-  expect(fork.records).toMatchObject([{ task: "s2", requests: [{ id: original.id }, { parent: original.id }] }]);
+  expect(fork.records).toMatchObject([
+    { task: "s2", requests: [{ id: original.id }, { parent: original.id }] },
+  ]);
 });
