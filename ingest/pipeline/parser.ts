@@ -29,6 +29,7 @@ export function openParser(format: Format, job: Job, state: { piece: Piece }) {
     path: job.path,
     server: job.options.serverName,
     prices: job.prices,
+    measure,
     options: job.options,
     warn,
     reject,

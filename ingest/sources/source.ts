@@ -1,5 +1,5 @@
 import type { OwnPrices } from "@/lib/cost/prices";
-import type { IngestRecord } from "@/lib/event/event";
+import type { CallEvent, IngestRecord } from "@/lib/event/event";
 
 /** A line-by-line file format that keeps state between lines, such as a recording or a transcript. */
 export interface LineSource {
@@ -18,6 +18,8 @@ export interface SourceContext {
   /** The server name that the user gave for this import. */
   server?: string;
   prices: OwnPrices;
+  /** The import's measurer, for a source that cannot hold its bodies until it emits their calls. */
+  measure?(event: CallEvent): CallEvent;
   /**
    * Hands on a record, which the pipeline validates and measures. Its `id` must be the same whenever the same
    * call is read again, from this file or from a renamed, grown or overlapping one.

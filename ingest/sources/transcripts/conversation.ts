@@ -18,7 +18,7 @@ export type Conversation = ReturnType<typeof createConversation>;
 
 /** What either format's reader has learnt of one file. It holds sizes, and hands them on at the end. */
 export function createConversation(context: SourceContext) {
-  const measurer = createMeasurer();
+  const measurer = context.measure ?? createMeasurer();
   const turns: Turn[] = [];
   const results = new Map<string, Result>();
   const held: Result[] = [];
