@@ -1,7 +1,7 @@
 import { hash53 } from "@/lib/hash";
 import { collection } from "@/lib/store/collection";
 import type { ReadTx } from "@/lib/store/store";
-import type { PackedView } from "./view";
+import { type PackedView, unpackView, type View } from "./view";
 
 /** The views of a call, and the time under which it is stored. */
 export type StoredCall = [ts: number, ...views: PackedView[]];
@@ -15,7 +15,10 @@ export type Entry = StoredCall | number | string;
 export const entries = collection<Entry>("sighting");
 
 export function entryKey(idOrCallKey: string | number): string {
-  return (typeof idOrCallKey === "string" ? hash53(idOrCallKey) : idOrCallKey).toString(36);
+  const hash = typeof idOrCallKey === "string" ? hash53(idOrCallKey) : idOrCallKey;
+  // In two halves, as small integers convert several times faster.
+  const low = hash % 36 ** 5;
+  return ((hash - low) / 36 ** 5).toString(36) + low.toString(36).padStart(5, "0");
 }
 
 export function callKeyOf(key: string): number {
@@ -23,7 +26,7 @@ export function callKeyOf(key: string): number {
 }
 
 /** The entries at `keys`, and those that they lead to: a parent to its child, and an id to its call. */
-export async function loadEntries(tx: ReadTx, keys: Set<string>): Promise<Map<string, Entry>> {
+export async function loadEntries(tx: ReadTx, keys: Iterable<string>): Promise<Map<string, Entry>> {
   const found = await entries.getMany(tx, [...keys]);
   for (let hop = 0; hop < 2; hop++) {
     const next = new Set<string>();
@@ -32,4 +35,8 @@ export async function loadEntries(tx: ReadTx, keys: Set<string>): Promise<Map<st
     for (const [key, entry] of await entries.getMany(tx, missing)) found.set(key, entry);
   }
   return found;
+}
+
+export function viewsOf([, ...views]: StoredCall): View[] {
+  return views.map(unpackView);
 }

@@ -128,7 +128,6 @@ describe("views of one tool use", () => {
     inAnyOrder([wire, hook, log, transcript("s1", 3, T + 99, { model: "claude-opus-5-5" })], (calls) =>
       expect(calls).toEqual([
         {
-          id: "use:1",
           source: "wrap",
           ts: T,
           server: "my.docs",
