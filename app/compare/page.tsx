@@ -58,7 +58,7 @@ async function chooseSides({ service, params, query }: Visit): Promise<{ sides: 
   const chosen = servers.find(({ server }) => query.server === null || server === query.server);
   if (params.by === "versions" || (params.by !== "periods" && !hasPeriods && chosen)) {
     const { server = null, versions = [] } = chosen ?? servers[0] ?? {};
-    const [before, after] = versions.slice(-2).map(({ version }) => version);
+    const [before, after] = versions.slice(-2);
     const values: Sides["values"] =
       before && after
         ? { before_version: params.before_version || before, after_version: params.after_version || after }
@@ -69,7 +69,7 @@ async function chooseSides({ service, params, query }: Visit): Promise<{ sides: 
         values,
         server,
         servers: servers.map((each) => each.server),
-        versions: versions.map((each) => each.version),
+        versions,
       },
       query: { ...unversioned, server },
     };

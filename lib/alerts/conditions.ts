@@ -2,7 +2,7 @@ import type { Budget } from "@/lib/budgets/budget";
 import { describeJudgement, judge } from "@/lib/budgets/judge";
 import { formatChange, relativeChange } from "@/lib/compare/change";
 import type { Observed } from "@/lib/compare/observe";
-import { isClearShift } from "@/lib/compare/shift";
+import { isClearlyLarger } from "@/lib/compare/shift";
 import { formatBytes, formatCount, plural } from "@/lib/format";
 import type { Tool } from "@/lib/query/answers";
 import { flagsOf, MIN_CALLS_FOR_P95 } from "@/lib/report/flags";
@@ -96,7 +96,7 @@ function* thresholds({ ever, week }: Traffic, stateOf: StateOf): Generator<Readi
 
 function* regressions({ day, earlier }: Traffic, stateOf: StateOf, nowMs: number): Generator<Reading> {
   const condition = "p95_regression";
-  for (const [key, { tool, bins }] of day) {
+  for (const [key, { tool, sizes }] of day) {
     const now = tool.res_bytes;
     if (!now || now.count < MIN_CALLS_FOR_P95) continue;
     const reading = (state: Alert["state"], p95: number): Reading => ({
@@ -118,7 +118,7 @@ function* regressions({ day, earlier }: Traffic, stateOf: StateOf, nowMs: number
       before &&
       before.count >= MIN_CALLS_FOR_P95 &&
       now.p95 - before.p95 >= Math.max(REGRESSION.minBytes, REGRESSION.rise * before.p95) &&
-      isClearShift({ stats: before, bins: was.bins.res_bytes }, { stats: now, bins: bins.res_bytes })
+      isClearlyLarger(sizes.res_bytes, was.sizes.res_bytes)
     )
       yield reading("firing", before.p95);
   }

@@ -7,7 +7,7 @@ import { formatChange, relativeChange } from "./change";
 import type { Outcome, PlanOutcome, ToolComparison, ToolFigures } from "./comparison";
 import { ERROR_RISE, MIN_CHANGE } from "./measures";
 import type { Observed } from "./observe";
-import { isClearShift } from "./shift";
+import { isClearlyLarger } from "./shift";
 
 /** Calls per task that rise by this much mean that the model comes back for what was cut. */
 const REPEAT_RISE = 0.5;
@@ -102,7 +102,8 @@ function sizeOutcome(
     const format = measure === "tokens" ? (tokens: number) => `${formatTokens(tokens)} tokens` : formatBytes;
     const moved = `p95 ${to.p95 > from.p95 ? "rose" : "fell"} from ${format(from.p95)} to ${format(to.p95)} (${formatChange(relativeChange(from.p95, to.p95))})`;
     if (!enough) return { outcome: still, sentence: `${moved}.` };
-    if (!isClearShift({ stats: from, bins: was.bins[measure] }, { stats: to, bins: is.bins[measure] }))
+    const [high, low] = to.p95 > from.p95 ? [is, was] : [was, is];
+    if (!isClearlyLarger(high.sizes[measure], low.sizes[measure]))
       return {
         outcome: still,
         sentence: `${moved}, which is within chance for sizes this varied. More calls would tell.`,

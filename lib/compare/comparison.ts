@@ -90,6 +90,4 @@ export interface PlanFigures {
 export interface ServerVersion {
   server: string;
   version: string;
-  first_seen: string;
-  calls: number;
 }

@@ -1,25 +1,52 @@
-import type { Bin, Leaderboard, TaskUse, Tool } from "@/lib/query/answers";
-import { leaderboard, toolDetail } from "@/lib/query/operations";
+import type { Leaderboard, TaskUse, Tool } from "@/lib/query/answers";
+import { rankTools } from "@/lib/query/leaderboard";
 import type { Query } from "@/lib/query/query";
-import { toolKey } from "@/lib/report/report";
+import { toolsOf, withView } from "@/lib/query/view";
+import { byToolKey, toolKey } from "@/lib/report/report";
+import type { Sketch } from "@/lib/store/sketch";
 import type { Context } from "@/lib/store/store";
+import { locateRecords } from "@/lib/store/summary";
+import { Tally } from "@/lib/store/tally";
+import type { Histogram } from "./shift";
 
 /** What one side knows of a tool. */
 export interface Observed {
   tool: Tool;
-  bins: Record<"res_bytes" | "tokens", Bin[]>;
+  sizes: Record<"res_bytes" | "tokens", Histogram>;
   use?: TaskUse;
 }
 
-export async function observe(
+/** The leaderboard, and from the same snapshot how each tool's sizes are spread. */
+export function observe(
   context: Context,
   query: Query,
 ): Promise<{ board: Leaderboard; tools: Map<string, Observed> }> {
-  const board = await leaderboard(context, query);
-  const tools = new Map<string, Observed>();
-  for (const tool of board.tools) {
-    const detail = await toolDetail(context, { ...query, server: tool.server, tool: tool.tool });
-    if (detail) tools.set(toolKey(tool), { tool, bins: detail.histogram });
-  }
-  return { board, tools };
+  return withView(context, query, async (view) => {
+    const board = await rankTools(view);
+    const ranked = byToolKey(board.tools);
+    const records = locateRecords(await view.summaries(), view.seriesCount);
+    const tally = new Tally();
+    const tools = new Map<string, Observed>();
+    for (const { series, ...name } of toolsOf(view).tools) {
+      const tool = ranked.get(toolKey(name));
+      if (!tool) continue;
+      tally.clear();
+      for (const id of series) if (records.count(id) > 0) records.addTo(tally, id, view.familyOf(id));
+      const sizes = {
+        res_bytes: histogramOf(tally.resBytes),
+        tokens: histogramOf(tally.families[0]?.tokens),
+      };
+      tools.set(toolKey(tool), { tool, sizes });
+    }
+    return { board, tools };
+  });
+}
+
+function histogramOf(sketch: Sketch | undefined): Histogram {
+  const histogram: Histogram = { sizes: [], calls: [] };
+  sketch?.forEach((size, calls) => {
+    histogram.sizes.push(size);
+    histogram.calls.push(calls);
+  });
+  return histogram;
 }

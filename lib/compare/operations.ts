@@ -1,5 +1,5 @@
 import { UserError } from "@/lib/errors";
-import { leaderboard, sizeProfiles } from "@/lib/query/operations";
+import { sizeProfiles } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
 import { describeFilters, filtersOf } from "@/lib/report/scope";
 import type { Context } from "@/lib/store/store";
@@ -23,18 +23,14 @@ export async function compare(
   return compareSides(side(before), side(after), await choosePlans(context, params.plan));
 }
 
+/** Oldest first. */
 export async function serverVersions(context: Context, query: Query): Promise<ServerVersion[]> {
+  const profiles = (await sizeProfiles(context, query)).sort((a, b) =>
+    a.first_seen.localeCompare(b.first_seen),
+  );
   const seen = new Map<string, ServerVersion>();
-  for (const { server, version } of await sizeProfiles(context, query)) {
-    const key = JSON.stringify([server, version]);
-    if (version === null || seen.has(key)) continue;
-    const { tools, totals } = await leaderboard(context, { ...query, server, version });
-    seen.set(key, {
-      server,
-      version,
-      calls: totals.calls,
-      first_seen: tools.map((t) => t.first_seen).sort()[0] ?? "",
-    });
+  for (const { server, version } of profiles) {
+    if (version !== null) seen.set(JSON.stringify([server, version]), { server, version });
   }
-  return [...seen.values()].sort((a, b) => a.first_seen.localeCompare(b.first_seen));
+  return [...seen.values()];
 }

@@ -7,10 +7,12 @@ const MINUTE_MS = 60_000;
 const WEEK_MS = 7 * 86_400_000;
 
 /** The servers that have more than one version, the latest to change first, each with its versions in order. */
-export function versionedServers(versions: ServerVersion[]): { server: string; versions: ServerVersion[] }[] {
-  const ordered = versions.toSorted((a, b) => a.first_seen.localeCompare(b.first_seen));
-  return [...new Set(ordered.map(({ server }) => server).reverse())]
-    .map((server) => ({ server, versions: ordered.filter((each) => each.server === server) }))
+export function versionedServers(versions: ServerVersion[]): { server: string; versions: string[] }[] {
+  return [...new Set(versions.map(({ server }) => server).reverse())]
+    .map((server) => ({
+      server,
+      versions: versions.filter((each) => each.server === server).map(({ version }) => version),
+    }))
     .filter((each) => each.versions.length > 1);
 }
 

@@ -33,7 +33,7 @@ export function toolColumns({ totals }: Report): Column<Tool>[] {
     (restsOnBytes(tool) ? "~" : "") + formatTokens(tool.tokens?.[stat]);
   return [
     TOOL_COLUMN,
-    figure("Calls", (tool) => formatCount(tool.calls), 1),
+    figure("Calls", (tool) => formatCount(tool.calls), 2),
     figure("Errors", (tool) => formatCount(tool.errors), 7),
     figure("p50 size", (tool) => formatBytes(tool.res_bytes?.p50), 6),
     figure("p95 size", (tool) => formatBytes(tool.res_bytes?.p95) + (tool.res_bytes ? few(tool) : "")),
@@ -41,7 +41,7 @@ export function toolColumns({ totals }: Report): Column<Tool>[] {
     figure("Max tokens", (tool) => tokens(tool, "max"), 5),
     figure("Uncached", (tool) => formatUsd(tool.cost.uncached_usd), 4),
     figure("Cached", (tool) => formatUsd(tool.cost.cached_usd)),
-    ...(totals.measured ? [figure<Tool>("Measured", (tool) => formatUsd(tool.measured?.usd), 2)] : []),
+    ...(totals.measured ? [figure<Tool>("Measured", (tool) => formatUsd(tool.measured?.usd), 1)] : []),
     { header: "Flags", kind: "text", cell: flagsText },
   ];
 }

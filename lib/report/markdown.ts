@@ -14,7 +14,7 @@ export function mdText(text: string): string {
         : escapeMarks(word),
     )
     .join(" ")
-    .replace(/^[-+=]|^\d+(?=[.)] )/, (start) => (/\d/.test(start) ? `${start}\\` : `\\${start}`));
+    .replace(/^[-+=]|^\d+(?=[.)](?: |$))/, (start) => (/\d/.test(start) ? `${start}\\` : `\\${start}`));
 }
 
 /** A name as code, unless it holds something that a table cannot carry inside code. */

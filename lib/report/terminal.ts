@@ -25,7 +25,7 @@ export const TONE_STYLES: Record<Verdict["tone"], Style> = {
 const GAP = "  ";
 const PROSE_WIDTH = 110;
 /** Before a column is dropped, names and texts are wrapped down to these widths. */
-const SQUEEZED = { name: 30, text: 14, figure: Number.POSITIVE_INFINITY };
+const SQUEEZED = { name: 26, text: 14, figure: Number.POSITIVE_INFINITY };
 
 export function paragraph(
   text: string,
@@ -51,7 +51,9 @@ export function textTable<Row>(all: Column<Row>[], rows: Row[], terminal: Termin
     terminal.width,
   );
   const lines = Array.from({ length: rows.length + 1 }, (_, row) => {
-    const wrapped = columns.map(({ cells, width }) => wrap(cells[row] ?? "", width));
+    const wrapped = columns.map(({ kind, cells, width }) =>
+      (kind === "name" ? wrapName : wrap)(cells[row] ?? "", width),
+    );
     return Array.from({ length: Math.max(...wrapped.map((cell) => cell.length)) }, (_, line) => {
       const cells = columns.map(({ kind, width }, column) => {
         const text = wrapped[column]?.[line] ?? "";
@@ -85,6 +87,12 @@ function narrowed<T extends Omit<Column<never>, "cell"> & { width: number }>(
     widest.width--;
   }
   return columns;
+}
+
+/** A name that does not fit breaks after its server first. */
+function wrapName(name: string, width: number): string[] {
+  const cut = stringWidth(name) > width ? name.lastIndexOf("/") + 1 : 0;
+  return [name.slice(0, cut), name.slice(cut)].filter(Boolean).flatMap((part) => wrap(part, width));
 }
 
 function wrap(text: string, width: number): string[] {

@@ -19,7 +19,9 @@ export function renderXlsx(report: Report): Promise<Uint8Array> {
         header.map((value) => ({ value, fontWeight: "bold" as const })),
         ...rows.map((row) =>
           row.map((value, column) =>
-            typeof value === "number" ? { value, format: numberFormat(header[column] ?? "", value) } : value,
+            typeof value === "number"
+              ? { value, format: numberFormat(header[column] ?? "", value) }
+              : value && textCell(value),
           ),
         ),
       ],
@@ -43,6 +45,13 @@ function aboutSheet({ generated, filters, assumptions, verdicts }: Report): Shee
     ["item", ([item]) => item],
     ["value", ([, value]) => value],
   ]);
+}
+
+function textCell(text: string): string {
+  // The library keeps its strings in a plain object, where `constructor` would corrupt the file. It drops the NUL.
+  if (text in {}) return `${text}\0`;
+  // Excel reads `_x0041_` as a character's code.
+  return text.replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_");
 }
 
 function numberFormat(header: string, value: number): string {

@@ -1,0 +1,231 @@
+import { Webhook } from "standardwebhooks";
+import { describe, expect, it } from "vitest";
+import { evaluateAlerts } from "@/lib/alerts/evaluate";
+import {
+  addChannel,
+  alertSettings,
+  claimFindingMessage,
+  removeChannel,
+  setAlertBudgets,
+} from "@/lib/alerts/operations";
+import { claimDue } from "@/lib/alerts/queue";
+import { findings } from "@/lib/findings/operations";
+import { EVERYTHING } from "@/lib/query/query";
+import { changeSettings } from "@/lib/settings/operations";
+import { createSink } from "@/lib/store/sink";
+import { testContext } from "@/test/support/context";
+import { startReceiver } from "@/test/support/receiver";
+import { scratchPath } from "@/test/support/scratch";
+import { runAlerts } from "./alerts";
+
+const DAY = 86_400_000;
+
+async function setUp({ kind = "webhook", answers = [] as any[], db = ":memory:" } = {}) {
+  // The signature's verifier goes by the real clock.
+  let nowMs = Date.now();
+  const open = async () => ({ ...(await testContext([], db)), now: () => nowMs });
+  const context = await open();
+  const { url, requests } = await startReceiver(answers);
+  const channel = await addChannel(context, { kind, name: "ops", url }, "https://toolweight.example");
+  return {
+    context,
+    open,
+    channel,
+    requests,
+    wait: (ms: number) => (nowMs += ms),
+    calls: (count: number, tokens: number, more = {}) =>
+      createSink(context)({
+        records: Array.from({ length: count }, () => ({
+          server: "s",
+          tool: "list",
+          ts: nowMs,
+          res_tokens: tokens,
+          res_bytes: tokens,
+          ...more,
+        })),
+      }),
+    told: () =>
+      requests.flatMap(({ body }) =>
+        body.data.alerts.map((alert: any) => `${alert.condition} ${alert.state}`),
+      ),
+  };
+}
+
+describe("changes of state", () => {
+  it("tells of each threshold once, and again only after the tool has recovered", async () => {
+    const { context, calls, wait, told } = await setUp();
+    for (const [days, count, tokens] of [
+      [0, 1, 10_000],
+      [0, 1, 10_001],
+      [0, 1, 12_000],
+      [0, 1, 25_001],
+      [8, 19, 50],
+      [0, 1, 50],
+      [8, 1, 50],
+      [0, 1, 30_000],
+    ] as const) {
+      wait(days * DAY + 1);
+      await calls(count, tokens);
+      await runAlerts(context);
+    }
+    expect(told()).toEqual(["over_10k firing", "over_25k firing", "over_25k resolved", "over_25k firing"]);
+  });
+
+  it("tells of a regression once, and does not call it over when it has merely become usual", async () => {
+    const { context, calls, wait, told } = await setUp();
+    await calls(30, 2000);
+    for (let day = 0; day < 11; day++) {
+      wait(DAY + 1);
+      await calls(30, 4000);
+      await runAlerts(context);
+    }
+    expect(told()).toEqual(["p95_regression firing"]);
+    for (const tokens of [8000, 4100]) {
+      wait(DAY + 1);
+      await calls(30, tokens);
+      await runAlerts(context);
+    }
+    expect(told().slice(1)).toEqual(["p95_regression firing", "p95_regression resolved"]);
+  });
+
+  it("tells of a broken budget, and does not flap at its edge", async () => {
+    const { context, calls, wait, told } = await setUp();
+    await setAlertBudgets(context, { budgets: [{ tool: "li*", p95_bytes: 1000 }] });
+    for (const bytes of [1000, 1001, 990, 1001, 900]) {
+      wait(DAY + 1);
+      await calls(20, bytes);
+      await runAlerts(context);
+    }
+    expect(told()).toEqual(["p95_bytes_budget firing", "p95_bytes_budget resolved"]);
+  });
+
+  it("sends once across replicas and restarts", async () => {
+    const { context, open, calls, wait, told } = await setUp({ db: scratchPath("alerts.db") });
+    await calls(1, 30_000);
+    await Promise.all([runAlerts(context), runAlerts(context), runAlerts(context)]);
+    wait(3_600_000);
+    await calls(1, 31_000);
+    await runAlerts(await open());
+    expect(told()).toEqual(["over_25k firing"]);
+  });
+
+  it("gives a team's channel only that team's servers, and its findings", async () => {
+    const { context, calls, requests } = await setUp();
+    const team = await startReceiver();
+    await addChannel(context, { kind: "webhook", name: "search", url: team.url, team: "search" }, null);
+    await changeSettings(context, { teams: { index: "search" } });
+    await calls(1, 30_000);
+    await calls(1, 30_000, { server: "index" });
+    await runAlerts(context);
+    const servers = ([request]: any[]) => request.body.data.alerts.map((alert: any) => alert.server).sort();
+    expect([servers(requests), servers(team.requests)]).toEqual([["index", "s"], ["index"]]);
+    for (const [server, name] of [
+      ["index", "search"],
+      ["s", "ops"],
+    ]) {
+      const { id } = (await findings(context, { ...EVERYTHING, server: server! })).findings[0]!;
+      expect(await claimFindingMessage(context, EVERYTHING, { finding: id })).toMatchObject([
+        { channel: name },
+      ]);
+    }
+  });
+});
+
+describe("delivery", () => {
+  it("retries under one id, signed, and waits as long as the receiver asks", async () => {
+    const { context, channel, calls, wait, requests } = await setUp({
+      answers: [[503], [429, { "retry-after": "100" }]],
+    });
+    await calls(1, 30_000);
+    const counts = [];
+    for (const ms of [0, 4000, 1000, 99_000, 1000, DAY]) {
+      wait(ms);
+      await runAlerts(context);
+      counts.push(requests.length);
+    }
+    expect(counts).toEqual([1, 1, 2, 2, 3, 3]);
+    expect(new Set(requests.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
+    const { raw, headers } = requests[2]!;
+    expect(new Webhook(channel.secret!).verify(raw, headers)).toMatchObject({ type: "alerts.changed" });
+  });
+
+  it("sends what a dead replica had claimed, once its lease ends", async () => {
+    const { context, calls, wait, requests } = await setUp();
+    await calls(1, 30_000);
+    await evaluateAlerts(context);
+    await claimDue(context);
+    await runAlerts(context);
+    expect(requests).toHaveLength(0);
+    wait(60_000);
+    await runAlerts(context);
+    expect(requests).toHaveLength(1);
+  });
+
+  it("follows no redirect, and shows the failure without the address or the secret", async () => {
+    const { context, channel, calls, requests } = await setUp({
+      answers: [[307, { location: "/elsewhere" }]],
+    });
+    await calls(1, 30_000);
+    await runAlerts(context);
+    const settings = await alertSettings(context);
+    expect(requests).toHaveLength(1);
+    expect(settings.channels).toMatchObject([
+      { waiting: 0, last_attempt: { error: expect.stringContaining("307") } },
+    ]);
+    expect(JSON.stringify(settings)).not.toMatch(/T0PSECRET|whsec_/);
+    await removeChannel(context, channel.id);
+    expect((await alertSettings(context)).channels).toEqual([]);
+  });
+
+  it.each(["not an address", "ftp://127.0.0.1/x", "http://me:pw@127.0.0.1/x"])(
+    "refuses the address %s",
+    async (url) => {
+      await expect(addChannel(await testContext(), { kind: "slack", name: "x", url }, null)).rejects.toThrow(
+        /^url: must/,
+      );
+    },
+  );
+});
+
+describe("chat messages", () => {
+  it("keeps a name from mentioning anyone in Slack", async () => {
+    const { context, calls, requests } = await setUp({ kind: "slack" });
+    await calls(1, 30_000, { tool: "<!channel> *&*" });
+    await runAlerts(context);
+    const { raw, body } = requests[0]!;
+    expect(raw).not.toContain("<!");
+    expect(body.blocks[0].text).toEqual({
+      type: "plain_text",
+      text: "s/&lt;!channel&gt; *&amp;* crossed 25,000 tokens",
+      emoji: false,
+    });
+  });
+
+  it("keeps a name from being Markdown in Teams", async () => {
+    const { context, calls, requests } = await setUp({ kind: "teams" });
+    await calls(1, 30_000, { tool: "[a](b)" });
+    await runAlerts(context);
+    const [{ contentType, content }] = requests[0]!.body.attachments;
+    expect(contentType).toBe("application/vnd.microsoft.card.adaptive");
+    expect(content.body[0].inlines).toMatchObject([
+      { type: "TextRun", text: "s/[a](b) crossed 25,000 tokens" },
+    ]);
+    expect(content.actions).toMatchObject([{ url: "https://toolweight.example/?server=s" }]);
+  });
+
+  it.each(["slack", "teams"])(
+    "sends %s one message, within its limits, for sixty tools at once",
+    async (kind) => {
+      const { context, calls, requests } = await setUp({ kind });
+      for (let i = 0; i < 60; i++)
+        await calls(1, 30_000, { server: "😀".repeat(250), tool: `${i}${"&".repeat(500)}` });
+      await runAlerts(context);
+      await runAlerts(context);
+      const [{ raw, body }, ...rest] = requests as [any];
+      expect(rest).toEqual([]);
+      expect(raw).toContain("And 50 more changes.");
+      expect(Buffer.byteLength(raw)).toBeLessThan(28_000);
+      for (const block of body.blocks ?? []) expect(JSON.stringify(block).length).toBeLessThan(3000);
+    },
+  );
+});

@@ -1,0 +1,108 @@
+import { readFile } from "node:fs/promises";
+import readExcelFile from "read-excel-file/node";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { CHROMIUM, expectAccessible, openPage } from "./support/browser";
+import { startServer } from "./support/processes";
+import { startReceiver } from "./support/receiver";
+
+let server: Awaited<ReturnType<typeof startServer>>;
+
+beforeAll(async () => {
+  server = await startServer();
+  const calls = (version: string, day: number, count: number, res_tokens: number) =>
+    Array.from({ length: count }, (_, i) => ({
+      server: "issues",
+      tool: "課題<script>",
+      version,
+      ts: `2026-10-${day}T09:00:00Z`,
+      task: `${version}-${i % 20}`,
+      res_bytes: res_tokens * 2,
+      res_tokens,
+    }));
+  await server.post("/api/v1/events", [
+    ...calls("1", 10, 20, 20_000),
+    ...calls("2", 12, 20, 8000),
+    ...calls("3", 14, 100, 2000),
+  ]);
+});
+afterAll(() => server.stop());
+
+it("serves a report as a download, and names the formats when one is wrong", async () => {
+  const response = await fetch(`${server.url}/api/v1/report?format=xlsx&version=2`);
+  expect(response.headers.get("content-disposition")).toMatch(
+    /^attachment; filename="toolweight-[\d-]+\.xlsx"$/,
+  );
+  const [tools] = await readExcelFile(Buffer.from(await response.arrayBuffer()));
+  expect(tools!.data[1]!.slice(0, 3)).toEqual(["issues", "課題<script>", 20]);
+  expect((await server.get("/api/v1/report?format=pdf")).error).toContain("xlsx");
+});
+
+it("serves metrics", async () => {
+  const text = await (await fetch(`${server.url}/metrics`)).text();
+  expect(text).toContain('toolweight_tool_over_10k_total{server="issues",tool="課題<script>"} 20\n');
+});
+
+describe.skipIf(!CHROMIUM)("in a browser", () => {
+  it("compares the last two versions, then others, then periods in the viewer's time zone", async () => {
+    const page = await openPage(`${server.url}/compare?tz=Asia/Tokyo`);
+    await page.getByText("1 tool trimmed too far").waitFor();
+    await expectAccessible(page);
+    await page.getByLabel("Before", { exact: true }).selectOption("1");
+    await page.waitForURL(/before_version=1/);
+    await page.getByLabel("After", { exact: true }).selectOption("2");
+    await page.getByText("1 tool got smaller").waitFor();
+
+    await page.getByRole("button", { name: "Two periods" }).click();
+    await page.getByLabel("Before, to").fill("2026-10-13T09:00");
+    await page.getByLabel("After, from").fill("2026-10-13T09:00");
+    await page.getByRole("button", { name: "Compare" }).click();
+    await page.getByText("40 calls", { exact: true }).waitFor();
+    expect(new URL(page.url()).searchParams.get("after_from")).toBe("2026-10-13T00:00:00.000Z");
+  });
+
+  it("exports what the page shows", async () => {
+    const page = await openPage(`${server.url}/?version=2&sends=3`);
+    await page.getByText("Export", { exact: true }).click();
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("link", { name: "JSON" }).click(),
+    ]);
+    const report = JSON.parse(await readFile(await download.path(), "utf8"));
+    expect(report).toMatchObject({
+      filters: { version: "2" },
+      assumptions: { sends: 3 },
+      totals: { calls: 20 },
+    });
+  });
+
+  it("adds a channel, which gets an alert, a test and a finding, and never shows its address again", async () => {
+    const { url, requests } = await startReceiver();
+    const page = await openPage(`${server.url}/settings`);
+    await page.getByLabel("Service").selectOption("webhook");
+    await page.getByLabel("Channel name").fill("ops");
+    await page.getByLabel("Webhook address").fill(url);
+    await page.getByRole("button", { name: "Add channel" }).click();
+    await page.getByText(/^whsec_/).waitFor();
+    await expect.poll(() => requests.length, { timeout: 60_000 }).toBe(1);
+    await page.getByRole("button", { name: "Send test to ops" }).click();
+    await expect.poll(() => requests.length, { timeout: 60_000 }).toBe(2);
+    await page.getByLabel("Max tokens").fill("99000");
+    await page.getByRole("button", { name: "Add budget" }).click();
+    await page.getByRole("cell", { name: "99,000" }).waitFor();
+    await expectAccessible(page);
+    await page.reload({ waitUntil: "networkidle" });
+    expect(await page.content()).not.toMatch(/T0PSECRET|whsec_/);
+
+    await server.post("/api/v1/events", { server: "built-in", tool: "Read", res_bytes: 9e5 });
+    const { findings } = await server.get("/api/v1/findings?server=issues&version=1");
+    await page.goto(`/findings/${findings[0].id}?version=1`, { waitUntil: "networkidle" });
+    await page.getByRole("button", { name: "Send to team" }).click();
+    await page.getByText("Sent to ops.").waitFor();
+    expect(requests.map(({ body }) => body.type)).toEqual([
+      "alerts.changed",
+      "channel.tested",
+      "finding.sent",
+    ]);
+    expect(requests[2]!.body.url).toBe(`${server.url}/findings/${findings[0].id}`);
+  });
+});
