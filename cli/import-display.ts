@@ -4,6 +4,8 @@ import { formatBytes, formatShare, plural } from "@/lib/format";
 import { describeProblemAt } from "@/lib/imports/describe";
 import type { ImportProgress } from "@/lib/imports/import";
 
+import { printable } from "@/lib/report/text";
+
 const SHOWN_WARNINGS = 50;
 
 /** Progress and problems on standard error: one line that is redrawn on a terminal, a line now and then in a log. */
@@ -24,7 +26,7 @@ export function createDisplay(): Required<Observer> & { clear(): void } {
   function say(label: string, text: string): void {
     clear();
     // File and column names are users' text, and must not steer the terminal.
-    console.error(`${label} ${text.replace(/\p{Cc}/gu, " ")}`);
+    console.error(`${label} ${printable(text)}`);
   }
 
   return {

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { Worker } from "node:worker_threads";
 import { packagePath } from "@/cli/package-path";
 import { errorReply, type Reply } from "@/ingest/http/route";
+import { send } from "./http";
 import type { ImportRequest } from "./imports.worker";
 
 interface Install {
@@ -12,6 +13,7 @@ interface Install {
 
 /** Each import has a thread and a connection of its own. */
 const MAX_RUNNING = 4;
+const STALL_MS = 120_000;
 let running = 0;
 
 export const IMPORT_ROUTES: Record<
@@ -20,13 +22,21 @@ export const IMPORT_ROUTES: Record<
 > = {
   async "/api/v1/imports/upload"(request, response, { db }) {
     const contentType = request.headers["content-type"] ?? "";
-    send(request, response, await onThread({ db, upload: { contentType } }, request));
+    // Without a limit, a sender that hangs would keep its thread for ever.
+    response.setTimeout(
+      STALL_MS,
+      () => request.complete || request.destroy(new Error("The upload stalled.")),
+    );
+    const reply = await onThread({ db, upload: { contentType } }, request);
+    // A browser shows no answer before it has sent the whole body.
+    request.resume();
+    send(response, reply);
   },
 
-  async "/api/v1/imports/transcripts"(request, response, { db, local }) {
+  async "/api/v1/imports/transcripts"(_request, response, { db, local }) {
     const refusal =
       "Only a local installation reads its own folders. Upload the files, or run toolweight import.";
-    send(request, response, local ? await onThread({ db }) : errorReply(403, refusal));
+    send(response, local ? await onThread({ db }) : errorReply(403, refusal));
   },
 };
 
@@ -47,15 +57,4 @@ async function onThread(workerData: ImportRequest, body?: IncomingMessage): Prom
     body?.unpipe();
     await worker.terminate();
   }
-}
-
-function send(
-  request: IncomingMessage,
-  response: ServerResponse,
-  { status, contentType, body }: Reply,
-): void {
-  // A browser shows no answer before it has sent the whole body.
-  request.resume();
-  response.writeHead(status, { "content-type": contentType, ...(status === 503 && { "retry-after": "5" }) });
-  response.end(body);
 }

@@ -54,7 +54,7 @@ export const eventsRoute: WriteRoute = {
     }
 
     const source =
-      typeof firstSource === "string" && /^[\w.-]{1,40}$/.test(firstSource) ? firstSource : "http";
+      typeof firstSource === "string" && /^[\w.-]{1,40}$/.test(firstSource) ? firstSource : "api";
     const receipt =
       records.length + rejectedCount === 0
         ? { accepted: 0, duplicates: 0, rejected: [] }

@@ -37,6 +37,8 @@ export interface Origin {
   resumed?: number;
 }
 
+const NOTHING_FOUND =
+  "No logs, recordings or transcripts were found. Name a file by itself to see why it was skipped.";
 const BATCH_RECORDS = 10_000;
 const SAVE_EVERY_MS = 1000;
 
@@ -72,7 +74,6 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
   let storing: Promise<void> = Promise.resolve();
   let flushedMs = Date.now();
   let savedMs = Date.now();
-  let firstUnusable: FileProblem | undefined;
 
   function warn(problem: FileProblem): void {
     if (warnings.length < MAX_WARNINGS) warnings.push(problem);
@@ -128,8 +129,8 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
     if (outcome === "read") (named ? fail : warn)({ path, reason: "has no usable line." });
     else if (outcome === "failed" || (outcome === "unrecognised" && named)) fail(failure);
     else {
-      if (named) warn(failure);
-      if (!firstUnusable?.question) firstUnusable = failure;
+      // Nobody keeps a CSV file among logs by chance, so leaving one out deserves a word.
+      if (named || (failure.question && /\.[ct]sv(\.gz)?$/i.test(path))) warn(failure);
       progress.unrelated++;
       return "unrelated";
     }
@@ -181,7 +182,7 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
       await flush(state);
       await storing;
       if (state === "done" && progress.files + progress.unchanged + failures.length === 0) {
-        fail(firstUnusable ?? { path: "", reason: "No logs, recordings or transcripts were found." });
+        fail({ path: "", reason: NOTHING_FOUND });
       }
       return { ...progress, warnings, failures };
     },

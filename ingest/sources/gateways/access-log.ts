@@ -1,4 +1,4 @@
-import { firstOf, type Gateway, TOOLS_CALL } from "./gateway";
+import { firstOf, type Gateway, type LoggedCall, type Row, TOOLS_CALL } from "./gateway";
 import { wireSize } from "./wire";
 
 /** Operators choose the keys of an access log. These are the variables' own names and their usual short forms. */
@@ -20,30 +20,36 @@ const ENCODING = ["content_encoding", "sent_http_content_encoding"];
 const DURATION = ["duration_ms", "duration"];
 const ID = ["request_id", "x-request-id", "x_request_id"];
 
-/** nginx and Envoy, logging the `Mcp-Method` and `Mcp-Name` headers as JSON. */
-export const accessLog: Gateway = {
-  name: "access-log",
-  recognises: (row) =>
-    ("bytes_sent" in row || "body_bytes_sent" in row || "mcp_name" in row) &&
-    METHOD.some((key) => key in row) &&
-    SIZE.some((key) => key in row),
-  calls(row) {
-    // `Mcp-Name` also holds prompt names, resource URIs and task ids.
-    if (firstOf(row, METHOD) !== TOOLS_CALL) return [];
-    const seconds = firstOf(row, ["request_time"]);
-    const server = firstOf(row, SERVER);
-    return [
-      {
-        id: firstOf(row, ID),
-        ts: firstOf(row, TIME),
-        // `_` is the conventional name of nginx's catch-all server.
-        server: server === "_" ? row.host : server,
-        tool: firstOf(row, NAME),
-        task: firstOf(row, TASK),
-        duration_ms: firstOf(row, DURATION) ?? (seconds === undefined ? undefined : `${seconds} s`),
-        req_bytes: firstOf(row, REQUEST_SIZE),
-        ...wireSize(firstOf(row, SIZE), firstOf(row, STATUS), firstOf(row, ENCODING)),
-      },
-    ];
-  },
+/** nginx and Envoy log the `Mcp-Method` and `Mcp-Name` headers as JSON, and differ only in their keys. */
+export const envoy: Gateway = {
+  name: "envoy",
+  recognises: (row) => ("start_time" in row || "response_code" in row) && hasMcpHeaders(row),
+  calls,
 };
+
+export const nginx: Gateway = { name: "nginx", recognises: hasMcpHeaders, calls };
+
+function hasMcpHeaders(row: Row): boolean {
+  const isAccessLog = "bytes_sent" in row || "body_bytes_sent" in row || "mcp_name" in row;
+  return isAccessLog && METHOD.some((key) => key in row) && SIZE.some((key) => key in row);
+}
+
+function calls(row: Row): LoggedCall[] {
+  // `Mcp-Name` also holds prompt names, resource URIs and task ids.
+  if (firstOf(row, METHOD) !== TOOLS_CALL) return [];
+  const seconds = firstOf(row, ["request_time"]);
+  const server = firstOf(row, SERVER);
+  return [
+    {
+      id: firstOf(row, ID),
+      ts: firstOf(row, TIME),
+      // `_` is the conventional name of nginx's catch-all server.
+      server: server === "_" ? row.host : server,
+      tool: firstOf(row, NAME),
+      task: firstOf(row, TASK),
+      duration_ms: firstOf(row, DURATION) ?? (seconds === undefined ? undefined : `${seconds} s`),
+      req_bytes: firstOf(row, REQUEST_SIZE),
+      ...wireSize(firstOf(row, SIZE), firstOf(row, STATUS), firstOf(row, ENCODING)),
+    },
+  ];
+}

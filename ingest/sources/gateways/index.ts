@@ -1,4 +1,4 @@
-import { accessLog } from "./access-log";
+import { envoy, nginx } from "./access-log";
 import { agentgateway } from "./agentgateway";
 import { cloudflare } from "./cloudflare";
 import { envoyAiGateway } from "./envoy-ai-gateway";
@@ -8,7 +8,7 @@ import { litellm } from "./litellm";
 import { toolhive } from "./toolhive";
 
 /** Request logs such as NodeFlare's are flat, and are read as tables. */
-const GATEWAYS: Gateway[] = [kong, envoyAiGateway, agentgateway, toolhive, litellm, cloudflare, accessLog];
+const GATEWAYS: Gateway[] = [kong, envoyAiGateway, agentgateway, toolhive, litellm, cloudflare, envoy, nginx];
 
 export function gatewayOf(row: Row): Gateway | undefined {
   return GATEWAYS.find((gateway) => gateway.recognises(row));

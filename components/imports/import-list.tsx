@@ -1,0 +1,83 @@
+import { useState } from "react";
+import { useRequest } from "@/components/request";
+import { useViewer } from "@/components/shell/viewer";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { formatTime, plural } from "@/lib/format";
+import type { ImportEntry } from "@/lib/imports/import";
+import { ProgressBar } from "./progress-bar";
+
+const FIRST_SHOWN = 5;
+
+interface ListProps {
+  imports: ImportEntry[];
+  onDeleted(): void;
+}
+
+export function ImportList({ imports, onDeleted }: ListProps) {
+  const [all, setAll] = useState(false);
+  if (imports.length === 0) return null;
+  return (
+    <div>
+      <ul aria-label="Imports">
+        {(all ? imports : imports.slice(0, FIRST_SHOWN)).map((entry) => (
+          <ImportItem key={entry.importId} entry={entry} onDeleted={onDeleted} />
+        ))}
+      </ul>
+      {!all && imports.length > FIRST_SHOWN && (
+        <Button variant="quiet" onClick={() => setAll(true)}>
+          Show all {plural(imports.length, "import")}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function ImportItem({ entry, onDeleted }: { entry: ImportEntry; onDeleted(): void }) {
+  const { isAdmin, timeZone } = useViewer();
+  const { send, pending, error } = useRequest();
+  const [asking, setAsking] = useState(false);
+  const { importId, name, state, calls, files, rejected, formats, readBytes, totalBytes } = entry;
+  const facts = [
+    `${plural(calls, "call")} from ${plural(files, "file")}`,
+    rejected > 0 && `${plural(rejected, "line")} rejected`,
+    formats.join(", "),
+    formatTime(entry.startedAt, timeZone),
+  ];
+
+  return (
+    <li className="flex flex-wrap items-center gap-x-4 gap-y-2 border-t py-2 last:pb-0">
+      <div className="wrap-anywhere min-w-0 flex-1 basis-56">
+        <p className="font-medium">{name}</p>
+        <p className="text-muted">{facts.filter(Boolean).join(" · ")}</p>
+      </div>
+      {state === "running" && (
+        <div className="w-48">
+          <ProgressBar label={`Importing ${name}`} share={totalBytes ? readBytes / totalBytes : null} />
+        </div>
+      )}
+      {state === "interrupted" && <Badge tone="warn">Interrupted: import it again to resume</Badge>}
+      {isAdmin && state !== "running" && !asking && (
+        <Button variant="quiet" aria-label={`Delete ${name}`} onClick={() => setAsking(true)}>
+          Delete
+        </Button>
+      )}
+      {asking && (
+        <div className="flex gap-2">
+          <Button
+            variant="danger"
+            pending={pending}
+            onClick={() => send(`/api/v1/imports/${importId}`, { method: "DELETE" }).then(onDeleted)}
+          >
+            Delete {plural(calls, "call")}
+          </Button>
+          <Button variant="quiet" onClick={() => setAsking(false)}>
+            Keep
+          </Button>
+        </div>
+      )}
+      {error && <Notice tone="bad">{error}</Notice>}
+    </li>
+  );
+}

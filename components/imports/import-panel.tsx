@@ -1,0 +1,49 @@
+"use client";
+
+import { useCallback, useEffect, useState } from "react";
+import { requestJson } from "@/components/request";
+import { useViewer } from "@/components/shell/viewer";
+import { Card } from "@/components/ui/card";
+import type { ImportEntry } from "@/lib/imports/import";
+import { DropZone } from "./drop-zone";
+import { ImportList } from "./import-list";
+import { TranscriptOffer } from "./transcript-offer";
+
+const POLL_MS = 1500;
+
+/** Imports files and transcripts, and lists the imports of every process with their progress. */
+export function ImportPanel() {
+  const { isAdmin, needsKey, inDemo } = useViewer();
+  const { imports, reload } = useImports();
+  if (inDemo || (!isAdmin && imports.length === 0)) return null;
+  return (
+    <Card
+      id="imports"
+      title="Import"
+      description="Files are measured as they arrive, and are not kept. Importing one again adds only what is new."
+    >
+      <div className="flex flex-col gap-3">
+        {isAdmin && !needsKey && <TranscriptOffer onDone={reload} />}
+        {isAdmin && <DropZone onDone={reload} />}
+        <ImportList imports={imports} onDeleted={reload} />
+      </div>
+    </Card>
+  );
+}
+
+function useImports() {
+  const [imports, setImports] = useState<ImportEntry[]>([]);
+  const reload = useCallback(() => {
+    // The page says elsewhere when the server is away, and the next poll catches up.
+    requestJson<{ imports: ImportEntry[] }>("/api/v1/imports").then(
+      (answer) => setImports(answer.imports),
+      () => {},
+    );
+  }, []);
+  useEffect(() => {
+    reload();
+    const timer = setInterval(() => document.hidden || reload(), POLL_MS);
+    return () => clearInterval(timer);
+  }, [reload]);
+  return { imports, reload };
+}
