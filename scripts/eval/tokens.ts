@@ -38,8 +38,7 @@ export async function run(dataFolder: string): Promise<void> {
 
   const results = samples.filter(({ repo }) => repo);
   const gpt = results.filter(({ family }) => family === "gpt");
-  const misses = gpt.map(({ text, tokens }) => Math.abs(countTokens(text, "gpt") - tokens));
-  console.log(`GPT: ${gpt.length} results, none further from the bill than ${Math.max(...misses)} tokens.`);
+  console.log(`GPT, ${gpt.length} results: ${errorsOf(gpt, ({ text }) => countTokens(text, "gpt")).text}.`);
   printSizeOnly(results);
   printRescaling(results);
   for (const family of CLAUDE_FAMILIES)
