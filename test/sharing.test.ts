@@ -93,7 +93,6 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     await page.reload({ waitUntil: "networkidle" });
     expect(await page.content()).not.toMatch(/T0PSECRET|whsec_/);
 
-    await server.post("/api/v1/events", { server: "built-in", tool: "Read", res_bytes: 9e5 });
     const { findings } = await server.get("/api/v1/findings?server=issues&version=1");
     await page.goto(`/findings/${findings[0].id}?version=1`, { waitUntil: "networkidle" });
     await page.getByRole("button", { name: "Send to team" }).click();
