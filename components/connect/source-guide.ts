@@ -14,7 +14,8 @@ const GUIDES = new Map<string, Guide>(
     wrap: { label: "toolweight wrap", sizes: NO_RESULT },
     proxy: { label: "toolweight proxy", sizes: NO_RESULT },
     recording: { label: "Recordings", sizes: NO_RESULT },
-    events: { label: "Events" },
+    api: { label: "HTTP events" },
+    events: { label: "Event files" },
     otlp: {
       label: "OpenTelemetry",
       sizes:
@@ -58,8 +59,10 @@ const GUIDES = new Map<string, Guide>(
     docker: { label: "Docker MCP gateway", sizes: NO_SIZES },
     cloudflare: { label: "Cloudflare", sizes: NO_SIZES },
     "claude-desktop": { label: "Claude Desktop", sizes: `Its recent logs have no sizes. ${USE_A_PROXY}` },
-    nginx: { label: "nginx", sizes: "Add $body_bytes_sent to the log format." },
-    envoy: { label: "Envoy", sizes: "Add %BYTES_SENT% to the log format." },
+    "access-log": {
+      label: "Access logs",
+      sizes: "Add $body_bytes_sent (nginx) or %BYTES_SENT% (Envoy) to the log format.",
+    },
   }),
 );
 

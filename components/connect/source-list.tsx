@@ -43,16 +43,13 @@ export function SourceList({ sources, timeZone }: { sources: SourceStatus[]; tim
       numeric: true,
       cell: ({ dropped }) => <Losses count={dropped} />,
     },
-    {
-      id: "advice",
-      header: "What to do",
-      className: "min-w-72 pl-6",
-      cell: (status) => <Advice {...status} />,
-    },
   ];
   return (
     <Card title="Sources" flush>
       <Table label="Status of each source" columns={columns} rows={sources} rowKey={({ source }) => source} />
+      {sources.map((status) => (
+        <Advice key={status.source} {...status} />
+      ))}
     </Card>
   );
 }
@@ -63,17 +60,22 @@ function Losses({ count }: { count: number }) {
 
 function Advice({ source, unsized, last_rejection, dropped }: SourceStatus) {
   const lines = [
-    unsized > 0 && ["Sizes", sourceGuide(source).sizes],
+    unsized > 0 && ["Unsized calls", sourceGuide(source).sizes],
     last_rejection && ["Last rejection", last_rejection],
     dropped > 0 && [
       "Drops",
       "The sender could not reach this server for a while, so its figures are too low.",
     ],
   ].filter((line) => Array.isArray(line));
-  if (lines.length === 0) return <span className="text-muted">Nothing</span>;
-  return lines.map(([topic, text]) => (
-    <p key={topic} className="wrap-anywhere max-w-xl">
-      <span className="text-muted">{topic}:</span> {text}
-    </p>
-  ));
+  if (lines.length === 0) return null;
+  return (
+    <div className="wrap-anywhere border-t px-4 py-3">
+      <h3 className="font-medium">{sourceGuide(source).label}</h3>
+      {lines.map(([topic, text]) => (
+        <p key={topic} className="max-w-4xl">
+          <span className="text-muted">{topic}:</span> {text}
+        </p>
+      ))}
+    </div>
+  );
 }

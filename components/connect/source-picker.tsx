@@ -32,8 +32,8 @@ export function SourcePicker({ origin, needsKey }: Address) {
           {recipe.note && <p className="text-muted">{recipe.note}</p>}
           {needsKey && (
             <Notice>
-              Replace <code>{KEY}</code> with a key of the ingest role. <code>toolweight keys --help</code>{" "}
-              shows how to make one.
+              Replace <code>{KEY}</code> with an ingest key. Make one in Settings, or with{" "}
+              <code>toolweight keys create NAME --role ingest</code>.
             </Notice>
           )}
         </div>

@@ -1,0 +1,68 @@
+import { exec } from "node:child_process";
+import { promisify } from "node:util";
+import type { Page } from "playwright-core";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { recipes } from "@/components/connect/recipes";
+import { CHROMIUM, expectAccessible, openPage } from "./support/browser";
+import { run, startServer } from "./support/processes";
+import { scratchPath } from "./support/scratch";
+
+const HOOK_PAYLOAD = {
+  hook_event_name: "PostToolUse",
+  tool_name: "mcp__docs__read",
+  tool_use_id: "toolu_1",
+  tool_response: "hello",
+};
+
+async function serve(options = {}) {
+  const server = await startServer(options);
+  onTestFinished(() => server.stop());
+  return server;
+}
+
+async function snippetOf(page: Page, kind: string) {
+  await page.getByRole("button", { name: kind }).click();
+  return page.locator("pre code").first().innerText();
+}
+
+describe.skipIf(!CHROMIUM)("the connect page", () => {
+  it("says that the first event has come, without a reload, when its own snippet is run", async () => {
+    const server = await serve();
+    const page = await openPage(`${server.url}/connect`);
+    await page.getByText("Waiting for the first event").waitFor();
+    await promisify(exec)(await snippetOf(page, "HTTP events"));
+    await page.getByText("First event received").waitFor();
+    expect(await page.getByRole("row", { name: "HTTP events" }).innerText()).toMatch(/\t1\t0%\t/);
+  });
+
+  it("shows each source's rejections and unsized share, and what to switch on", async () => {
+    const server = await serve();
+    const page = await openPage(`${server.url}/connect`, { viewport: { width: 390, height: 800 } });
+    await server.post("/api/v1/hooks/claude-code", { hook_event_name: "PostToolUse" });
+    await page.getByText("all were rejected: tool_name: is required").waitFor();
+    const spans = [{ traceId: "ab".repeat(16), spanId: "cd".repeat(8), name: "tools/call find" }];
+    await server.post("/v1/traces", { resourceSpans: [{ scopeSpans: [{ spans }] }] });
+    expect(await page.getByRole("row", { name: "OpenTelemetry" }).innerText()).toContain("100%");
+    await page.getByText("Record results in gen_ai.tool.call.result").waitFor();
+    await expectAccessible(page);
+  });
+});
+
+it("gives a hook that matches only MCP tools, waits briefly, and passes a server that needs a key", async () => {
+  const db = scratchPath("toolweight.db");
+  const key = (await run(["keys", "create", "agents", "--role", "ingest", "--db", db])).stdout.trim();
+  const server = await serve({ db, args: ["--public-host", "localhost"] });
+  const recipe = recipes({ origin: server.url, needsKey: true }).find(({ id }) => id === "claude-code-hook")!;
+  const { hooks } = JSON.parse(recipe.snippets[0]!.code.replaceAll("YOUR_KEY", key));
+  const matched = [{ matcher: "mcp__.*", hooks: [{ type: "http", timeout: 2 }] }];
+  expect(hooks).toMatchObject({ PostToolUse: matched, PostToolUseFailure: matched });
+
+  const { url, headers } = hooks.PostToolUse[0].hooks[0];
+  const post = (extra: object) =>
+    fetch(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...extra },
+      body: JSON.stringify(HOOK_PAYLOAD),
+    });
+  expect([(await post({})).status, (await post(headers)).status]).toEqual([401, 200]);
+});
