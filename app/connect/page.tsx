@@ -2,6 +2,7 @@ import { page } from "@/app/page-handler";
 import { FirstEvent } from "@/components/connect/first-event";
 import { SourceList } from "@/components/connect/source-list";
 import { SourcePicker } from "@/components/connect/source-picker";
+import { ImportPanel } from "@/components/imports/import-panel";
 import { Live } from "@/components/shell/live";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
@@ -27,6 +28,7 @@ export default page(async ({ service, viewer }) => {
         </>
       )}
       <SourcePicker origin={viewer.origin} needsKey={viewer.needsKey} />
+      <ImportPanel />
     </>
   );
 });

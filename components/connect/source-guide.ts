@@ -5,7 +5,7 @@ interface Guide {
 }
 
 const USE_A_PROXY = "Measure the server with toolweight wrap or toolweight proxy.";
-const NO_SIZES = `This log has no sizes. ${USE_A_PROXY}`;
+const MAP_A_COLUMN = "If the file has a column of sizes, name it with --map res_bytes=COLUMN.";
 const NO_RESULT = "These are tasks that failed without a result. There is nothing to switch on.";
 
 const GUIDES = new Map<string, Guide>(
@@ -56,13 +56,12 @@ const GUIDES = new Map<string, Guide>(
         "Turn on includeResponseData and raise maxDataSize above the largest result, or send its spans, unsampled.",
     },
     litellm: { label: "LiteLLM", sizes: "Log results, and raise MAX_STRING_LENGTH_PROMPT_IN_DB." },
-    docker: { label: "Docker MCP gateway", sizes: NO_SIZES },
-    cloudflare: { label: "Cloudflare", sizes: NO_SIZES },
-    "claude-desktop": { label: "Claude Desktop", sizes: `Its recent logs have no sizes. ${USE_A_PROXY}` },
-    "access-log": {
-      label: "Access logs",
-      sizes: "Add $body_bytes_sent (nginx) or %BYTES_SENT% (Envoy) to the log format.",
-    },
+    cloudflare: { label: "Cloudflare", sizes: `This log has no sizes. ${USE_A_PROXY}` },
+    nginx: { label: "nginx", sizes: "Add $body_bytes_sent to the log format." },
+    envoy: { label: "Envoy", sizes: "Add %BYTES_SENT% to the log format." },
+    csv: { label: "CSV files", sizes: MAP_A_COLUMN },
+    json: { label: "JSON files", sizes: MAP_A_COLUMN },
+    "request-log": { label: "Request logs", sizes: "Log each response's size as res_bytes." },
   }),
 );
 
