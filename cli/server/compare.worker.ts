@@ -1,0 +1,66 @@
+import { Readable } from "node:stream";
+import { parentPort, workerData } from "node:worker_threads";
+import { withDatabase } from "@/cli/database";
+import { errorReply, jsonReply } from "@/ingest/http/route";
+import { importUpload } from "@/ingest/pipeline/import-upload";
+import { choosePlans, compareSides, type Side } from "@/lib/compare/compare";
+import type { Comparison } from "@/lib/compare/comparison";
+import { isUserError, UserError } from "@/lib/errors";
+import { plural } from "@/lib/format";
+import { LIMITS } from "@/lib/limits";
+import { parseQuery } from "@/lib/query/query";
+import { changeSettings, settings } from "@/lib/settings/operations";
+import type { Context } from "@/lib/store/store";
+import { tooLarge } from "./http";
+
+/** Compares two uploaded recordings, which come on standard input, and stores neither. */
+
+const { db, url, contentType } = workerData as { db: string; url: string; contentType: string };
+const HOW = "Send two files as multipart/form-data, as curl -F before=@a.jsonl -F after=@b.jsonl does.";
+
+async function readForm(): Promise<FormData> {
+  const chunks: Buffer<ArrayBuffer>[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin) {
+    bytes += chunk.length;
+    if (bytes > LIMITS.bodyBytes) throw tooLarge(LIMITS.bodyBytes);
+    chunks.push(chunk);
+  }
+  return new Response(new Blob(chunks), { headers: { "content-type": contentType } }).formData().catch(() => {
+    throw new UserError(HOW);
+  });
+}
+
+/** Resolves to the side's label. */
+async function load(context: Context, file: FormDataEntryValue | null): Promise<string> {
+  if (!(file instanceof File)) throw new UserError(HOW);
+  const form = new FormData();
+  form.append("file", file);
+  const upload = new Response(form);
+  const type = upload.headers.get("content-type") ?? "";
+  const body = Readable.from(Buffer.from(await upload.arrayBuffer()));
+  const { failures, rejected } = await importUpload(context, body, type);
+  if (failures[0]) throw new UserError(`${file.name}: ${failures[0].reason}`);
+  return rejected > 0 ? `${file.name}, less ${plural(rejected, "unreadable line")}` : file.name;
+}
+
+async function compareUploads(installed: Context): Promise<Comparison> {
+  const params = Object.fromEntries(new URL(url, "http://localhost").searchParams);
+  const query = parseQuery(params, Date.now());
+  const plans = await choosePlans(installed, params.plan || undefined);
+  const { prices, token_limit } = await settings(installed);
+  const form = await readForm();
+  const withSide = (name: string, work: (side: Side) => Promise<Comparison>) =>
+    withDatabase(":memory:", {}, async (context) => {
+      await changeSettings(context, { prices, token_limit });
+      return work({ context, query, label: await load(context, form.get(name)) });
+    });
+  return withSide("before", (before) => withSide("after", (after) => compareSides(before, after, plans)));
+}
+
+try {
+  parentPort?.postMessage(jsonReply(200, await withDatabase(db, {}, compareUploads)));
+} catch (error) {
+  if (!isUserError(error)) throw error;
+  parentPort?.postMessage(errorReply(error.status, error.message));
+}
