@@ -57,6 +57,13 @@ export function statementsOn({ tables, rows, entries }: Connection): WriteTx {
         ({ kind }) => kind,
       ),
 
+    async countRows() {
+      const [counts] = await rows<{ keys: number; documents: number }>(
+        sql`select (select count(*) from ${callKeys}) as keys, (select count(*) from ${documents}) as documents`,
+      );
+      return { keys: counts?.keys ?? 0, documents: counts?.documents ?? 0 };
+    },
+
     // Writers run one at a time, so no key can appear between the two statements.
     async claimKeys(keys) {
       const given = keyRows(keys);

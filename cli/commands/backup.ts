@@ -1,3 +1,34 @@
+import { existsSync } from "node:fs";
+import { mkdtemp, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import type { Command } from "commander";
+import { messageOf, UserError } from "@/lib/errors";
+import { copyDatabase } from "../copy-database";
+import { dbOption, withDatabase } from "../database";
 
-export function define(_command: Command): void {}
+export function define(command: Command): void {
+  command
+    .argument("<file>", "where to write the copy; to restore it, use it as --db or `toolweight copy` from it")
+    .addOption(dbOption())
+    .addHelpText("after", "\nExample:\n  toolweight backup ./toolweight-backup.db")
+    .action(backUp);
+}
+
+async function backUp(file: string, { db }: { db: string }): Promise<void> {
+  if (existsSync(file))
+    throw new UserError(`${file} exists already. Choose another name, so that no backup is overwritten.`);
+  // The file gets its name only once it is whole.
+  const folder = await mkdtemp(join(dirname(file), ".toolweight-backup-")).catch((error) => {
+    throw new UserError(`Cannot write beside ${file}: ${messageOf(error)}`);
+  });
+  try {
+    const draft = join(folder, "backup.db");
+    await withDatabase(db, { mustExist: true }, async ({ store }) =>
+      store.saveAs ? store.saveAs(draft) : void (await copyDatabase(db, draft)),
+    );
+    await rename(draft, file);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+  console.log(`Saved ${file}.`);
+}

@@ -1,3 +1,19 @@
 import type { Command } from "commander";
+import { describeLocation } from "@/db/location";
+import { copyDatabase } from "../copy-database";
 
-export function define(_command: Command): void {}
+export function define(command: Command): void {
+  command
+    .requiredOption("--from <database>", "the installation to copy; stop its senders first")
+    .requiredOption("--to <database>", "an empty database, or one that an interrupted copy left")
+    .addHelpText(
+      "after",
+      "\nExample:\n  toolweight copy --from ./toolweight.db --to postgres://localhost/toolweight",
+    )
+    .action(async ({ from, to }: { from: string; to: string }) => {
+      const { calls, keys, documents } = await copyDatabase(from, to);
+      console.log(
+        `Copied and verified ${calls} calls, ${keys} keys and ${documents} documents in ${describeLocation(to)}.`,
+      );
+    });
+}

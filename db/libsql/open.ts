@@ -2,7 +2,13 @@ import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { type Client, createClient, type Transaction, type TransactionMode } from "@libsql/client";
+import {
+  type Client,
+  createClient,
+  type InStatement,
+  type Transaction,
+  type TransactionMode,
+} from "@libsql/client";
 import { type SQL, sql } from "drizzle-orm";
 import { SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
 import pLimit from "p-limit";
@@ -62,6 +68,15 @@ export async function openLibsql(location: string, options: OpenOptions): Promis
     });
   }
 
+  function outsideTransaction(statement: InStatement): Promise<void> {
+    return oneAtATime(async () => {
+      client ??= await connect();
+      await client.execute(statement).catch((error) => {
+        throw explainFailure(error, path ?? "The database");
+      });
+    });
+  }
+
   function disconnect(): void {
     client?.close();
     client = undefined;
@@ -99,7 +114,12 @@ export async function openLibsql(location: string, options: OpenOptions): Promis
       const size = sql`select page_count * page_size as bytes from pragma_page_count, pragma_page_size`;
       return (await transact("read", (tx) => rowsOf(tx)<{ bytes: number }>(size)))[0]?.bytes ?? null;
     },
-    close: () => oneAtATime(disconnect),
+    saveAs: path === null ? undefined : (file) => outsideTransaction({ sql: "vacuum into ?", args: [file] }),
+    async close() {
+      // The driver closes a file only when its statements are collected, too late to fold the log back into it.
+      if (path && client) await outsideTransaction("pragma wal_checkpoint(truncate)").catch(() => {});
+      await oneAtATime(disconnect);
+    },
   };
 }
 

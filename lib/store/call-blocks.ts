@@ -7,6 +7,7 @@ import type { Block, ReadTx, WriteTx } from "./store";
  * is one part, so that a commit writes little. In a day's block each is a part, so that a query reads only its own.
  */
 const PARTS = [...COLUMNS, "taskHashes", "taskNames"] as const;
+export const MOST_PARTS = PARTS.length;
 const NAMES_PART = PARTS.length - 1;
 
 export type PartName = (typeof PARTS)[number];

@@ -1,6 +1,7 @@
+import { UserError } from "@/lib/errors";
 import type { SourceStatus } from "@/lib/query/answers";
 import { collection } from "./collection";
-import type { ReadTx, WriteTx } from "./store";
+import type { CallKey, ReadTx, WriteTx } from "./store";
 
 /** The one document that every commit reads and writes. */
 export interface State {
@@ -17,20 +18,36 @@ export interface State {
   sources: SourceStatus[];
 }
 
-const states = collection<State>("state");
+/** How far `toolweight copy` has got. It lies in the target until the copy is whole. */
+export interface CopyProgress {
+  fingerprint: number;
+  blocks: number;
+  keys: number;
+  lastKey: CallKey | null;
+}
+
+export const STATE_KIND = "state";
+const states = collection<State>(STATE_KIND);
+export const copyProgress = collection<CopyProgress>("copy");
 
 export async function readState(tx: ReadTx): Promise<State> {
-  return (
-    (await states.get(tx, "state")) ?? {
-      revision: 0,
-      seriesCount: 0,
-      seriesDeletions: 0,
-      logBlocks: 0,
-      logCalls: 0,
-      prunedBeforeMs: 0,
-      sources: [],
-    }
-  );
+  const state = await states.get(tx, "state");
+  if (state) return state;
+  if (await copyProgress.get(tx, "copy")) {
+    throw new UserError(
+      "This database is an unfinished copy. Run the same `toolweight copy` again to finish it.",
+      503,
+    );
+  }
+  return {
+    revision: 0,
+    seriesCount: 0,
+    seriesDeletions: 0,
+    logBlocks: 0,
+    logCalls: 0,
+    prunedBeforeMs: 0,
+    sources: [],
+  };
 }
 
 export function saveState(tx: WriteTx, state: State): Promise<void> {

@@ -8,6 +8,8 @@ export interface Store {
   /** Runs `work` alone among the writers of every process, and resolves once it is durable. */
   write<T>(work: (tx: WriteTx) => Promise<T>): Promise<T>;
   sizeBytes(): Promise<number | null>;
+  /** Where the database can itself write a consistent copy to a new libSQL file, which is quicker than copying. */
+  saveAs?(file: string): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -23,6 +25,7 @@ export interface ReadTx {
   /** Call keys in order, after the given one. */
   listKeys(after: CallKey | null, limit: number): Promise<CallKey[]>;
   documentKinds(): Promise<string[]>;
+  countRows(): Promise<{ keys: number; documents: number }>;
 }
 
 export interface WriteTx extends ReadTx {

@@ -1,0 +1,120 @@
+import { UserError } from "@/lib/errors";
+import { hash53 } from "@/lib/hash";
+import { MOST_PARTS } from "@/lib/store/call-blocks";
+import { type CopyProgress, copyProgress, readState, STATE_KIND } from "@/lib/store/state";
+import type { Block, CallKey, Document, ReadTx, Store, WriteTx } from "@/lib/store/store";
+
+const KEYS_PER_STEP = 100_000;
+const DOCUMENTS_PER_STEP = 2000;
+const EVERY_PART = Array.from({ length: MOST_PARTS }, (_, part) => part);
+
+export interface Counts {
+  blocks: number;
+  /** Calls that are stored one by one, which leaves out those past the retention period. */
+  calls: number;
+  keys: number;
+  documents: number;
+}
+
+/**
+ * Copies one snapshot of `from` into an empty store, and checks the counts. Each step records its progress in the
+ * target, so a second run carries on; if the source has changed meanwhile, it starts over.
+ */
+export function copyStore(from: Store, to: Store, report: (step: string) => void): Promise<Counts> {
+  return from.read(async (source) => {
+    const blocks = await source.blocks();
+    const fingerprint = hash53(JSON.stringify([await readState(source), blocks]));
+    const progress = await to.write((tx) => prepare(tx, fingerprint));
+    const step = (done: Partial<CopyProgress>, work: (tx: WriteTx) => Promise<unknown>) =>
+      to.write(async (tx) => {
+        await work(tx);
+        await copyProgress.put(tx, "copy", Object.assign(progress, done));
+      });
+
+    for (const block of blocks.slice(progress.blocks)) {
+      const parts = (await source.parts([block.id], EVERY_PART)).sort((a, b) => a.part - b.part);
+      await step({ blocks: progress.blocks + 1 }, (tx) =>
+        tx.addBlock(
+          block,
+          parts.map(({ data }) => data),
+        ),
+      );
+      report(`${progress.blocks} of ${blocks.length} blocks`);
+    }
+    for await (const keys of keyPages(source, progress.lastKey)) {
+      await step({ lastKey: keys.at(-1), keys: progress.keys + keys.length }, (tx) => tx.claimKeys(keys));
+      report(`${progress.keys} keys`);
+    }
+    let documents = 0;
+    for await (const [kind, page] of documentPages(source)) {
+      if (kind !== STATE_KIND) await to.write((tx) => tx.putDocuments(kind, page));
+      documents += page.length;
+      report(`${documents} documents`);
+    }
+
+    // The state comes last: until it is there, the target refuses to be used.
+    return to.write(async (tx) => {
+      await copyProgress.delete(tx, ["copy"]);
+      await tx.putDocuments(STATE_KIND, await source.listDocuments(STATE_KIND));
+      const found = { ...countBlocks(await tx.blocks()), ...(await tx.countRows()) };
+      const wanted = { ...countBlocks(blocks), ...(await source.countRows()) };
+      if (JSON.stringify(found) !== JSON.stringify(wanted)) {
+        throw new UserError(
+          `The copy holds ${JSON.stringify(found)}, not ${JSON.stringify(wanted)}. Copy again into an empty database.`,
+        );
+      }
+      return found;
+    });
+  });
+}
+
+function countBlocks(blocks: Block[]) {
+  return {
+    blocks: blocks.length,
+    calls: blocks.reduce((sum, { kind, calls }) => sum + (kind === "summary" ? 0 : calls), 0),
+  };
+}
+
+async function prepare(tx: WriteTx, fingerprint: number): Promise<CopyProgress> {
+  const earlier = await copyProgress.get(tx, "copy");
+  const blocks = await tx.blocks();
+  if (!earlier && (blocks.length > 0 || (await tx.documentKinds()).length > 0)) {
+    throw new UserError(
+      "The target database is not empty. Copy into a new one, so that nothing is overwritten.",
+    );
+  }
+  // Documents can change without the fingerprint, so they are always copied anew.
+  for await (const [kind, page] of documentPages(tx))
+    await tx.deleteDocuments(
+      kind,
+      page.map(({ key }) => key),
+    );
+  const progress =
+    earlier?.fingerprint === fingerprint ? earlier : { fingerprint, blocks: 0, keys: 0, lastKey: null };
+  if (progress !== earlier) {
+    await tx.removeBlocks(blocks.map(({ id }) => id));
+    await tx.releaseKeyRange(0, Number.MAX_SAFE_INTEGER);
+  }
+  await copyProgress.put(tx, "copy", progress);
+  return progress;
+}
+
+async function* keyPages(tx: ReadTx, after: CallKey | null): AsyncGenerator<CallKey[]> {
+  for (
+    let keys = await tx.listKeys(after, KEYS_PER_STEP);
+    keys.length > 0;
+    keys = await tx.listKeys(keys.at(-1)!, KEYS_PER_STEP)
+  ) {
+    yield keys;
+  }
+}
+
+async function* documentPages(tx: ReadTx): AsyncGenerator<[kind: string, page: Document[]]> {
+  for (const kind of await tx.documentKinds()) {
+    for (let from: string | undefined = ""; from !== undefined; ) {
+      const page: Document[] = await tx.listDocuments(kind, { from, limit: DOCUMENTS_PER_STEP + 1 });
+      from = page.splice(DOCUMENTS_PER_STEP)[0]?.key;
+      yield [kind, page];
+    }
+  }
+}
