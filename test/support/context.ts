@@ -7,9 +7,10 @@ export const NOW = Date.UTC(2026, 10, 1);
 
 /** A real database in memory, with a pinned clock, that closes when the test ends. */
 export async function testContext(records: IngestRecord[] = [], db = ":memory:") {
-  const context = { ...(await openContext(db)), now: () => NOW };
+  const clock = { ms: NOW };
+  const context = { ...(await openContext(db)), now: () => clock.ms };
   onTestFinished(() => context.store.close());
   const sink = createSink(context);
-  await sink({ records });
-  return { ...context, sink };
+  if (records.length > 0) await sink({ records });
+  return { ...context, sink, clock };
 }
