@@ -20,9 +20,11 @@ const requestSchema = z.object({
   results: z.array(z.object({ server: nameField, tool: nameField, tokens: sizeField.optional() })),
 });
 
-export const timelineSchema = z.object({
-  type: z.literal("timeline"),
-  task: nameField,
-  session_end: z.number().min(0).optional(),
-  requests: z.array(requestSchema).min(1).max(TIMELINE_REQUESTS),
-});
+export const timelineSchema = z.compile(
+  z.object({
+    type: z.literal("timeline"),
+    task: nameField,
+    session_end: z.number().min(0).optional(),
+    requests: z.array(requestSchema).min(1).max(TIMELINE_REQUESTS),
+  }),
+);

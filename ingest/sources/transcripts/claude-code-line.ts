@@ -4,14 +4,35 @@ const COPY = Buffer.from(',"toolUseResult":');
 const AFTER_COPY = Buffer.from(',"sourceToolAssistantUUID":');
 const SHORT_LINE_BYTES = 2048;
 
-/** The record on a line. A result's second copy is half of most long lines, and is skipped where it is of no use. */
+const HEAD_BYTES = 320;
+/** No object opens before these keys, so they are the record's own. */
+const LINK_ONLY =
+  /^\{"parentUuid":"([\w-]+)","isSidechain":false,[^{]*"(?:(attachment)":\{|data":\{"type":"(?:hook|bash|mcp)_progress")/;
+const UUID = Buffer.from(',"uuid":"');
+const QUOTE = 0x22;
+const CLOSING_BRACE = 0x7d;
+
+/** What is needed of the record on a line. Where a short cut does not apply, the whole line is parsed. */
 export function parseLine(bytes: Buffer): Row | string {
-  return (bytes.length > SHORT_LINE_BYTES && withoutCopy(bytes)) || parseRow(bytes.toString());
+  return linkOf(bytes) ?? withoutCopy(bytes) ?? parseRow(bytes.toString());
 }
 
-/** Quotes inside strings are escaped, so the marks can only be keys. At another depth the rest does not parse. */
+/** Attachments and most progress records matter only as links in the chain. */
+function linkOf(bytes: Buffer): Row | undefined {
+  const head = LINK_ONLY.exec(bytes.toString("latin1", 0, HEAD_BYTES));
+  const mark = head && bytes.at(-1) === CLOSING_BRACE ? bytes.lastIndexOf(UUID) : -1;
+  if (!head || mark < 0) return undefined;
+  const start = mark + UUID.length;
+  const uuid = bytes.toString("latin1", start, bytes.indexOf(QUOTE, start));
+  return { type: head[2] ?? "progress", parentUuid: head[1], uuid };
+}
+
+/**
+ * A result's second copy is half of most long lines. Quotes inside strings are escaped, so the marks can only
+ * be keys, and if they lie at another depth the rest does not parse.
+ */
 function withoutCopy(bytes: Buffer): Row | undefined {
-  const start = bytes.indexOf(COPY);
+  const start = bytes.length > SHORT_LINE_BYTES ? bytes.indexOf(COPY) : -1;
   const end = start < 0 ? -1 : bytes.lastIndexOf(AFTER_COPY);
   if (end <= start) return undefined;
   const head = bytes.toString("utf8", 0, start);

@@ -251,6 +251,21 @@ describe("measured replay", () => {
     expect(readTranscript(session.rows).byId.t1.measured_sends).toBe(1);
   });
 
+  test("follows the chain through attachments and progress records that it does not parse", () => {
+    const session = claudeSession();
+    session.respond("m0", [0, 9900]);
+    const link = (uuid: string, parentUuid: string, fields: object) =>
+      session.rows.push({ parentUuid, isSidechain: false, ...fields, uuid });
+    link("hook", "u0", { type: "progress", data: { type: "hook_progress", uuid: "inner" } });
+    link("note", "hook", { attachment: { type: "reminder" }, type: "attachment" });
+    session.respond("m1", [9900, 100], LIST);
+    link("late", session.result("t1", words(2400)).uuid, { attachment: {}, type: "attachment" });
+    session.respond("m2", [10_000, 1112]);
+    session.prompt({ parentUuid: "note" });
+    session.respond("m3", [9900, 1500]);
+    expect(readTranscript(session.rows).byId.t1).toMatchObject({ measured_sends: 1, basis: "content" });
+  });
+
   test("keeps interleaved inline subagents apart from each other and from their parent", () => {
     const main = sessionWithOneCall();
     const [a, b] = ["a", "b"].map((name, extra) => {

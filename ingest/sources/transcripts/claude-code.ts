@@ -71,9 +71,9 @@ function open(context: SourceContext): LineReader {
     }
     const id = idOf(message.id) ?? idOf(record.requestId) ?? idOf(record.uuid) ?? `${task}:${line}`;
     const attempts = attemptsOf(message, model);
-    const ts = timeOf(record, task);
     let turn = responses.get(id);
     if (!turn) {
+      const ts = timeOf(record, task);
       turn = newTurn(task, { agent, previous, request: ts ? { id, ts, attempts } : undefined });
       responses.set(id, turn);
       if (ts) conversation.addTurn(turn, hidesReminders(version));

@@ -37,7 +37,9 @@ export function emitRecords(context: SourceContext, { turns, results, sessionEnd
     const { sends = 0, usd = 0, unpriced = 0 } = (sized && replayed.get(sized)) ?? {};
     const known = sends === 0 || (unpriced === 0 && sized?.tokens !== undefined);
     event.sighting!.session_end = sessionEnds.get(event.task!);
-    context.emit({ ...event, measured_sends: sends, measured_usd: known ? usd : undefined }, line);
+    event.measured_sends = sends;
+    event.measured_usd = known ? usd : undefined;
+    context.emit(event, line);
   }
   for (const [task, all] of byTask) {
     for (let at = 0; at < all.length; at += TIMELINE_REQUESTS) {
@@ -58,20 +60,19 @@ function requestsOf(turn: Turn, carried: Map<Result, CarriedResult>): ModelReque
     if (!carried.has(result)) carried.set(result, { server, tool, tokens: deliveredBy(result.event) });
     return carried.get(result)!;
   });
-  const answer = attempts.findLast(({ aside }) => !aside);
-  return attempts.map((attempt, at) => {
-    const { model, fast, usage, output_partial, aside } = attempt;
-    const request = {
-      id: attempt === answer ? id : `${id}#${at}`,
-      agent,
-      ts,
-      model,
-      fast,
-      usage,
-      output_partial,
-    };
-    return aside ? { ...request, results: [] } : { ...request, parent, compacted, results };
-  });
+  const answer = answerOf(turn);
+  return attempts.map((attempt, at) => ({
+    id: attempt === answer ? id : `${id}#${at}`,
+    parent: attempt.aside ? undefined : parent,
+    compacted: attempt.aside ? undefined : compacted,
+    agent,
+    ts,
+    model: attempt.model,
+    fast: attempt.fast,
+    usage: attempt.usage,
+    output_partial: attempt.output_partial,
+    results: attempt.aside ? [] : results,
+  }));
 }
 
 function fellSharply(turn: Turn): boolean {

@@ -25,7 +25,7 @@ export interface Turn {
   /** Something other than tool results entered the context before the next request. */
   disturbed: boolean;
   /** The user spoke before the next request, at which a model may drop its earlier thinking. */
-  prompted?: boolean;
+  prompted: boolean;
 }
 
 export interface Result {
@@ -40,8 +40,11 @@ export interface Result {
   showsMore: boolean;
 }
 
-export function newTurn(task: string, fields: Partial<Turn> = {}): Turn {
-  return { task, calls: 0, results: [], disturbed: false, ...fields };
+export function newTurn(
+  task: string,
+  { agent, previous, request, compacted, results = [] }: Partial<Turn> = {},
+): Turn {
+  return { task, agent, previous, request, compacted, calls: 0, results, disturbed: false, prompted: false };
 }
 
 /** Puts a result that was logged before its call where it belongs. What came with it is no longer known. */
