@@ -61,7 +61,14 @@ export async function run(dataFolder: string): Promise<void> {
       rows.push({ ...row, orders: boards.length, answers });
       const isExact = !set.includes("wire.jsonl") || row["exact bytes"] === truths.length;
       const isRight = [row.calls, row.named, row["right errors"]].every((count) => count === truths.length);
-      if (answers > 1 || !isExact || !isRight || new Set(tools.map(({ server }) => server)).size > 1)
+      const isAsSeen = !set.includes("transcript.jsonl") || row["right outcome"] === truths.length;
+      if (
+        answers > 1 ||
+        !isExact ||
+        !isAsSeen ||
+        !isRight ||
+        new Set(tools.map(({ server }) => server)).size > 1
+      )
         faults.push(`${name}: ${row.sources}`);
     }
   }
