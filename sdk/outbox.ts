@@ -5,15 +5,15 @@ import { createBoundedQueue } from "./bounded-queue";
 import type { Endpoint } from "./endpoint";
 import { type Failure, postBatch } from "./post-batch";
 
-/** About 20,000 calls. */
-const QUEUE_CHARS = 8 * 2 ** 20;
-const BATCH_CHARS = 512 * 2 ** 10;
+/** About 10,000 calls. */
+const QUEUE_CHARS = 4 * 2 ** 20;
+const BATCH_CHARS = 256 * 2 ** 10;
 const ATTEMPT_MS = 10_000;
 
 export interface OutboxOptions {
   endpoint: Endpoint;
   source: string;
-  /** Hears of each failed attempt. `isFinal` says that events were given up, since trying again would not help. */
+  /** Hears of each failed attempt. `isFinal` says that something was given up, since trying again would not help. */
   onProblem(problem: string, isFinal: boolean): void;
 }
 

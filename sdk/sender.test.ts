@@ -52,7 +52,7 @@ test("while the dashboard is down the queue stays bounded, and each call is late
   const sender = senderTo(url);
   for (let i = 0; i < 10_000; i++) sender.send({ ...call(), tool: "t".repeat(500), task: "k".repeat(500) });
   expect(await sender.flush(PATIENT_MS)).toBe(false);
-  expect(sender.unsent().join("").length).toBeLessThan(8.1 * 2 ** 20);
+  expect(sender.unsent().join("").length).toBeLessThan(4.1 * 2 ** 20);
 
   const inbox = await startInbox(accept, port);
   await expect.poll(() => sender.flush(PATIENT_MS), { timeout: PATIENT_MS }).toBe(true);
@@ -86,14 +86,16 @@ test("a flush gives up on a dashboard that never answers, and keeps the call", a
   expect(sender.unsent()).toHaveLength(1);
 });
 
-test("a result that cannot be measured is counted as dropped, and the rest is kept", async () => {
+test("a result that cannot be measured makes an unsized call", async () => {
   const inbox = await startInbox();
   const sender = senderTo(inbox.url);
   sender.send({ ...call(), result: JSON.parse("[".repeat(50_000) + "]".repeat(50_000)) });
   sender.send(call());
   expect(await sender.flush(PATIENT_MS)).toBe(true);
-  expect(inbox.calls()).toHaveLength(1);
-  expect(inbox.records()).toContainEqual(expect.objectContaining({ type: "dropped", total: 1 }));
+  expect(inbox.calls().map(({ res_bytes, result }) => [res_bytes, result])).toEqual([
+    [undefined, undefined],
+    [40, undefined],
+  ]);
 });
 
 test("a tool list is sent again when it changes, and not for each client that asks", async () => {

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { isCallEvent } from "@/lib/event/event";
+import type { DefinitionsRecord } from "@/lib/definitions/record";
+import { type CallEvent, isCallEvent, SIZE_RANK } from "@/lib/event/event";
 import { hash53 } from "@/lib/hash";
 import { isTooDeep } from "@/lib/json";
 import { createMeasurer } from "@/lib/outline/measurer";
@@ -42,12 +43,23 @@ export function createSender(options: OutboxOptions): Sender {
   let definitionsSinceMs = 0;
   let isScheduled = false;
 
-  function toJson(record: Paired): string | undefined {
-    if (isTooDeep(record)) throw new RangeError("The record is nested too deeply.");
-    if (isCallEvent(record)) {
-      record.id ??= `${idPrefix}-${counts.measured}`;
-      return JSON.stringify(measure(record));
+  function callJson(call: CallEvent): string {
+    call.id ??= `${idPrefix}-${counts.measured}`;
+    try {
+      if (!isTooDeep(call)) return JSON.stringify(measure(call));
+    } catch (error) {
+      // The message might quote the result.
+      const { code, name } = error as NodeJS.ErrnoException;
+      options.onProblem(`A result could not be measured (${code ?? name}), so its call is unsized.`, true);
     }
+    const { arguments: _arguments, result: _result, error: _error, ...unsized } = call;
+    return JSON.stringify({
+      ...unsized,
+      sighting: call.sighting && { ...call.sighting, size_rank: SIZE_RANK.none },
+    });
+  }
+
+  function definitionsJson(record: DefinitionsRecord): string | undefined {
     if (Date.now() - definitionsSinceMs > RESEND_DEFINITIONS_MS) {
       sentDefinitions.clear();
       definitionsSinceMs = Date.now();
@@ -64,7 +76,7 @@ export function createSender(options: OutboxOptions): Sender {
       unmeasured.remove(1);
       counts.measured++;
       try {
-        const json = toJson(record);
+        const json = isCallEvent(record) ? callJson(record) : definitionsJson(record);
         if (json) outbox.add(json);
       } catch {
         outbox.countDrop();
