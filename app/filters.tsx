@@ -3,5 +3,10 @@ import { service } from "./service";
 
 /** The filter and scenario bar, with the values that the stored calls have. */
 export async function Filters({ hide }: Pick<FilterBarProps, "hide">) {
-  return <FilterBar facets={await (await service()).facets()} hide={hide} />;
+  const data = await service();
+  const [facets, measured] = await Promise.all([
+    data.facets(),
+    hide?.includes("scenario") ? null : data.measuredSends(),
+  ]);
+  return <FilterBar facets={facets} measuredSends={measured?.median} hide={hide} />;
 }

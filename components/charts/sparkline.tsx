@@ -1,6 +1,6 @@
 import { formatBytes } from "@/lib/format";
 
-const WIDTH = 64;
+const WIDTH = 56;
 const HEIGHT = 20;
 
 /** Sizes over time, on a scale that starts at zero. A table has too many of these for a chart library. */
@@ -15,7 +15,7 @@ export function Sparkline({ points }: { points: (number | null)[] }) {
   if (!last) return null;
   const title = `Mean size from ${formatBytes(known[0]?.bytes)} to ${formatBytes(known.at(-1)?.bytes)}`;
   return (
-    <svg role="img" width={WIDTH} height={HEIGHT} className="text-series-1">
+    <svg role="img" width={WIDTH} height={HEIGHT} className="ml-auto text-series-1">
       <title>{title}</title>
       <polyline
         points={line.map(({ x, y }) => `${x},${y}`).join(" ")}

@@ -28,7 +28,7 @@ export function Trend({ trend, versions, measure, timeZone }: TrendProps) {
   const line = { connectNulls: true, isAnimationActive: false, strokeWidth: 2, dot };
 
   // A change is marked on the step that it falls in. Of several in one step, the last is named.
-  const changes = versions.toSorted((a, b) => a.first_seen.localeCompare(b.first_seen)).slice(1);
+  const changes = versions.slice(1);
   const marks = new Map(
     changes.map(({ version, first_seen }) => [
       data.findLast(({ ms }) => ms <= Date.parse(first_seen))?.ms,

@@ -6,7 +6,9 @@ import { FILTER_PARAMS, SCENARIO_PARAMS } from "@/components/links";
 import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { ProgressBar } from "@/components/ui/states";
+import { DEFAULT_SENDS } from "@/lib/cost/replay";
 import { BUILT_IN_SERVER } from "@/lib/event/event";
+import { plural } from "@/lib/format";
 import type { Facets } from "@/lib/query/answers";
 import { SelectPill } from "./pill";
 import { ScenarioFields } from "./scenario-fields";
@@ -15,13 +17,15 @@ import { useUrlParams } from "./use-url-params";
 
 export interface FilterBarProps {
   facets: Facets;
+  /** The median in the user's transcripts. */
+  measuredSends: number | undefined;
   /** What does not apply to the page. */
   hide?: ("time" | "server" | "tool" | "client" | "version" | "team" | "built_in" | "scenario")[];
 }
 
 const GROUP = "flex min-w-0 flex-wrap items-center gap-1.5";
 
-export function FilterBar({ facets, hide = [] }: FilterBarProps) {
+export function FilterBar({ facets, measuredSends, hide = [] }: FilterBarProps) {
   const { params, change, pending } = useUrlParams();
   const [open, setOpen] = useState(false);
   const [resets, setResets] = useState(0);
@@ -79,6 +83,16 @@ export function FilterBar({ facets, hide = [] }: FilterBarProps) {
         </fieldset>
         {!hide.includes("scenario") && (
           <fieldset aria-label="Pricing scenario" className={GROUP}>
+            {measuredSends !== undefined && !params.get("sends") && measuredSends !== DEFAULT_SENDS && (
+              <button
+                type="button"
+                onClick={() => change({ sends: measuredSends })}
+                title="The median number of requests that carried a result in your transcripts"
+                className="link h-8 px-1"
+              >
+                Use your measured {plural(measuredSends, "send")}
+              </button>
+            )}
             <ScenarioFields params={params} change={change} models={facets.models} />
           </fieldset>
         )}

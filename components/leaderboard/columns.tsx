@@ -1,7 +1,7 @@
 import { BASIS_WORDS, basesOf, describeBasis } from "@/components/basis";
 import { Sparkline } from "@/components/charts/sparkline";
 import { FlagBadge } from "@/components/flag-badge";
-import type { Column } from "@/components/tables/column";
+import { type Column, figure } from "@/components/tables/column";
 import { Stacked } from "@/components/tables/stacked";
 import type { Cost } from "@/lib/cost/replay";
 import {
@@ -16,46 +16,14 @@ import {
 import { type Flag, MIN_CALLS_FOR_P95, restsOnBytes } from "@/lib/report/flags";
 import type { ToolRow } from "./rows";
 
-/** A column of one number, which the table can be ranked by. */
-export interface Measure extends Column<ToolRow> {
-  value(row: ToolRow): number | null | undefined;
-  format(value: number | null | undefined): string;
-}
+/** A column of one number, which the bars can show. */
+export type Measure = Column<ToolRow> & ReturnType<typeof figure<ToolRow>>;
 
-function measure(column: Omit<Measure, "cell"> & Partial<Measure>): Measure {
-  return { numeric: true, cell: (row) => column.format(column.value(row)), ...column };
-}
+const measure = figure<ToolRow>;
+const QUIET = { className: "text-muted" };
 
-function bytes(id: "p50" | "p95" | "p99" | "max"): Measure {
-  return measure({
-    id,
-    header: id,
-    group: "Result size",
-    value: (row) => row.bytes?.[id],
-    format: formatBytes,
-    className: "text-muted",
-  });
-}
-
-function cost(id: string, header: string, kind: keyof Cost): Measure {
-  return measure({
-    id,
-    header,
-    group: "Cost",
-    value: (row) => row.cost[kind],
-    format: formatUsd,
-    cell: ({ cost, range }) =>
-      range && cost[kind] !== null ? (
-        <Stacked
-          note={`${formatUsd(range.low[kind])}–${formatUsd(range.high[kind])}`}
-          title="From the offload notices alone to every result at full size"
-        >
-          {formatUsd(cost[kind])}
-        </Stacked>
-      ) : (
-        formatUsd(cost[kind])
-      ),
-  });
+function size(id: "p50" | "p95" | "p99" | "max"): Measure {
+  return { ...measure(id, id, (row) => row.bytes?.[id], formatBytes), group: "Result size" };
 }
 
 const isThreshold = ({ kind }: Flag) => kind === "over_10k" || kind === "over_25k";
@@ -101,13 +69,57 @@ function Tokens(row: ToolRow) {
 }
 
 function Outcome(row: ToolRow) {
-  if (outcomes(row).length === 0)
-    return <span className="text-muted">{row.tokens === null ? UNKNOWN : "inline"}</span>;
-  return outcomes(row).map((flag) => (
-    <div key={flag.kind} title={flag.detail} className="whitespace-nowrap leading-4">
-      {formatShare(flag.share)} {flag.label}
+  const [first, second] = outcomes(row).map((flag) => `${formatShare(flag.share)} ${flag.label}`);
+  if (!first) return <span className="text-muted">{row.tokens === null ? UNKNOWN : "inline"}</span>;
+  return (
+    <Stacked
+      note={second}
+      title={outcomes(row)
+        .map(({ detail }) => detail)
+        .join(" ")}
+    >
+      {first}
+    </Stacked>
+  );
+}
+
+function Flags(row: ToolRow) {
+  const [gravest, lesser] = row.flags.filter(isThreshold);
+  if (!gravest) return null;
+  return (
+    <div className="flex flex-col items-start">
+      <FlagBadge flag={gravest} onBytes={restsOnBytes(row)} />
+      {lesser && (
+        <span
+          title={lesser.detail}
+          className="whitespace-nowrap pl-[1.45rem] text-[0.6875rem] text-muted leading-4"
+        >
+          {lesser.label} · {formatShare(lesser.share)}
+        </span>
+      )}
     </div>
-  ));
+  );
+}
+
+function CostCell({ row: { cost, range }, kind }: { row: ToolRow; kind: keyof Cost }) {
+  if (!range || cost[kind] === null) return formatUsd(cost[kind]);
+  const span = `${formatUsd(range.low[kind])}–${formatUsd(range.high[kind])}`;
+  return (
+    <Stacked
+      note={kind === "cached_usd" && span}
+      title={`${span}, from the offload notices alone to every result at full size`}
+    >
+      {formatUsd(cost[kind])}
+    </Stacked>
+  );
+}
+
+function cost(id: string, header: string, kind: keyof Cost): Measure {
+  return {
+    ...measure(id, header, (row) => row.cost[kind], formatUsd),
+    group: "Cost",
+    cell: (row) => <CostCell row={row} kind={kind} />,
+  };
 }
 
 /** Every column but the tool's name. */
@@ -116,53 +128,36 @@ export const COLUMNS: (Column<ToolRow> | Measure)[] = [
     id: "flags",
     header: "Flags",
     title: "The share of calls over 10,000 and 25,000 tokens",
-    // Any call over 25k outranks every share over 10k.
-    value: (row) =>
-      -(Math.ceil(shareOf(row, "over_25k")) + shareOf(row, "over_25k") * 1000 + shareOf(row, "over_10k")),
-    cell: (row) => (
-      <div className="flex flex-col items-start gap-px">
-        {row.flags.filter(isThreshold).map((flag) => (
-          <FlagBadge key={flag.kind} flag={flag} onBytes={restsOnBytes(row)} />
-        ))}
-      </div>
-    ),
+    numeric: true,
+    className: "text-left!",
+    value: (row) => (shareOf(row, "over_25k") > 0 ? 1 + shareOf(row, "over_25k") : shareOf(row, "over_10k")),
+    cell: Flags,
   },
-  measure({
-    id: "calls",
-    header: "Calls",
-    value: (row) => row.calls,
-    format: formatCount,
+  {
+    ...measure("calls", "Calls", (row) => row.calls, formatCount),
     cell: ({ calls, unsized }) => (
       <Stacked note={unsized > 0 && `${formatCount(unsized)} unsized`}>{formatCount(calls)}</Stacked>
     ),
-  }),
-  measure({
-    id: "errors",
-    header: "Errors",
-    value: (row) => row.errors,
-    format: formatCount,
-    className: "text-muted",
-  }),
-  bytes("p50"),
-  { ...bytes("p95"), className: undefined, cell: P95Size },
-  bytes("p99"),
-  bytes("max"),
+  },
+  { ...measure("errors", "Errors", (row) => row.errors, formatCount), ...QUIET },
+  { ...size("p50"), ...QUIET },
+  { ...size("p95"), cell: P95Size },
+  { ...size("p99"), ...QUIET },
+  { ...size("max"), ...QUIET },
   {
     id: "trend",
     header: "Trend",
     group: "Result size",
     title: "Mean size over the window",
+    numeric: true,
     cell: (row) => <Sparkline points={row.trend} />,
   },
-  measure({
-    id: "tokens",
-    header: "p95",
+  {
+    ...measure("tokens", "p95", (row) => row.tokens, formatTokens),
     group: "Tokens",
     title: "What the result offers the model, before any limit",
-    value: (row) => row.tokens,
-    format: formatTokens,
     cell: Tokens,
-  }),
+  },
   {
     id: "outcome",
     header: "Outcome",
@@ -172,30 +167,22 @@ export const COLUMNS: (Column<ToolRow> | Measure)[] = [
     cell: Outcome,
   },
   cost("uncached", "Uncached", "uncached_usd"),
-  { ...cost("cost", "Cached", "cached_usd"), className: "font-medium" },
-  measure({
-    id: "share",
-    header: "Share",
+  { ...cost("cost", "Cached", "cached_usd"), className: "font-semibold" },
+  {
+    ...measure("share", "Share", (row) => row.share, formatShare),
     group: "Cost",
     title: "Of the total cost with caching",
-    value: (row) => row.share,
-    format: formatShare,
-  }),
-  measure({
-    id: "request",
-    header: "Request",
+  },
+  {
+    ...measure("measured", "Measured", (row) => row.measuredUsd, formatUsd),
+    group: "Cost",
+    title: "What the requests in transcripts really paid",
+  },
+  {
+    ...measure("request", "Request", (row) => row.requestBytes, formatBytes),
+    ...QUIET,
     group: "p95",
     title: "The size of the arguments",
-    value: (row) => row.requestBytes,
-    format: formatBytes,
-    className: "text-muted",
-  }),
-  measure({
-    id: "latency",
-    header: "Latency",
-    group: "p95",
-    value: (row) => row.durationMs,
-    format: formatDuration,
-    className: "text-muted",
-  }),
+  },
+  { ...measure("latency", "Latency", (row) => row.durationMs, formatDuration), ...QUIET, group: "p95" },
 ];

@@ -1,3 +1,4 @@
+import type { Cost } from "@/lib/cost/replay";
 import type { Leaderboard, Sparkline, Tool } from "@/lib/query/answers";
 import { flagsOf, hasFewCalls } from "@/lib/report/flags";
 
@@ -7,10 +8,14 @@ export function toolKey({ server, tool }: Pick<Tool, "server" | "tool">): string
   return JSON.stringify([server, tool]);
 }
 
+export function costShare({ cached_usd }: Cost, total: Cost): number | null {
+  return total.cached_usd && cached_usd !== null ? cached_usd / total.cached_usd : null;
+}
+
 /** Only what the table shows, since thousands of rows travel to the browser. */
 export function toolRows({ tools, totals }: Leaderboard, sparklines: Sparkline[]) {
   const trends = new Map(sparklines.map((line) => [toolKey(line), line.points]));
-  const totalUsd = totals.cost.cached_usd;
+
   return tools.map((each) => {
     const { server, tool, calls, errors, unsized, uncertain, basis, res_bytes, cost, cost_range } = each;
     return {
@@ -27,7 +32,8 @@ export function toolRows({ tools, totals }: Leaderboard, sparklines: Sparkline[]
       requestBytes: each.req_bytes?.p95 ?? null,
       durationMs: each.duration_ms?.p95 ?? null,
       range: each.offloaded > 0 ? cost_range : null,
-      share: totalUsd && cost.cached_usd !== null ? cost.cached_usd / totalUsd : null,
+      share: costShare(cost, totals.cost),
+      measuredUsd: each.measured?.usd ?? null,
       flags: flagsOf(each),
       fewCalls: hasFewCalls(each),
       trend: trends.get(toolKey(each))?.map((bytes) => bytes && Math.round(bytes)) ?? [],

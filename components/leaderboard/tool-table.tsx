@@ -42,7 +42,10 @@ export function ToolTable({ rows, exact }: { rows: ToolRow[]; exact: boolean }) 
   const search = typed ?? params.get("q") ?? "";
   const sought = useDeferredValue(search);
   const found = useMemo(() => matching(rows, sought), [rows, sought]);
-  const columns = useMemo(() => [nameColumn(rows, id), ...COLUMNS], [rows, id]);
+  const columns = useMemo(() => {
+    const measured = rows.some((row) => row.measuredUsd !== null);
+    return [nameColumn(rows, id), ...COLUMNS.filter((column) => measured || column.id !== "measured")];
+  }, [rows, id]);
 
   return (
     <Card
@@ -114,10 +117,10 @@ function nameColumn(rows: ToolRow[], sortId: string): Column<ToolRow> {
     id: "tool",
     header: "Tool",
     value: (row) => row.tool,
-    className: "w-full max-w-0 min-w-[calc(100vw-3.5rem)] bg-inherit sm:sticky sm:left-0 sm:z-10 sm:min-w-48",
+    className: "w-full max-w-0 min-w-[calc(100vw-3.5rem)] bg-inherit sm:sticky sm:left-0 sm:z-10 sm:min-w-44",
     cell: (row) => (
       <BarCell share={(ranked?.value(row) ?? 0) / top}>
-        <Link href={toolPath(row)} title={toolName(row)} className="group min-w-0 flex-1 py-0.5 leading-4">
+        <Link href={toolPath(row)} title={toolName(row)} className="group min-w-0 flex-1 py-1 leading-4">
           <span className="block truncate font-medium group-hover:underline">{row.tool}</span>{" "}
           <span className="block truncate text-muted text-xs">{row.server}</span>
         </Link>

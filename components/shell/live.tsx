@@ -2,10 +2,12 @@
 
 import clsx from "clsx";
 import { useRouter } from "next/navigation";
-import { useEffect, useState, useTransition } from "react";
+import { useEffect, useRef, useState, useTransition } from "react";
 import { requestJson } from "@/components/request";
 
 const POLL_MS = 2000;
+/** Under a steady stream of events, a slow page rests this many times as long as it took to redraw. */
+const REST_FACTOR = 4;
 
 /** Redraws the page when the stored data has moved on from `revision`, which was read before the page's figures. */
 export function Live({ revision }: { revision: string }) {
@@ -13,10 +15,14 @@ export function Live({ revision }: { revision: string }) {
   const [refreshing, startRefresh] = useTransition();
   const [online, setOnline] = useState(true);
 
+  const refreshStart = useRef<number>(null);
+
   useEffect(() => {
     if (refreshing) return;
     const leaving = new AbortController();
-    let timer = setTimeout(poll, POLL_MS);
+    const tookMs = performance.now() - (refreshStart.current ?? performance.now());
+    refreshStart.current = null;
+    let timer = setTimeout(poll, Math.max(POLL_MS, tookMs * REST_FACTOR));
     async function poll() {
       if (!document.hidden) {
         const latest = await requestJson<{ revision: string }>("/api/v1/revision", {
@@ -24,7 +30,10 @@ export function Live({ revision }: { revision: string }) {
         }).catch(() => null);
         if (leaving.signal.aborted) return;
         setOnline(latest !== null);
-        if (latest && latest.revision !== revision) startRefresh(() => router.refresh());
+        if (latest && latest.revision !== revision) {
+          refreshStart.current = performance.now();
+          startRefresh(() => router.refresh());
+        }
       }
       timer = setTimeout(poll, POLL_MS);
     }

@@ -20,7 +20,7 @@ import {
 import { clientProfile } from "@/lib/measure/clients";
 import type { Call } from "@/lib/query/answers";
 import { toolName } from "@/lib/report/verdicts";
-import type { Column } from "./column";
+import { type Column, figure } from "./column";
 import { DataTable } from "./data-table";
 import { Stacked } from "./stacked";
 
@@ -55,23 +55,14 @@ const LINKS: Record<"tool" | "task", Column<Call>> = {
   },
 };
 
-function figure(
-  id: string,
-  header: string,
-  value: (call: Call) => number | null,
-  format: (value: number | null) => string,
-): Column<Call> {
-  return { id, header, numeric: true, value, cell: (call) => format(value(call)) };
-}
-
 const FIGURES: Column<Call>[] = [
   {
-    ...figure("size", "Size", (call) => call.res_bytes, formatBytes),
+    ...figure<Call>("size", "Size", (call) => call.res_bytes, formatBytes),
     cell: ({ res_bytes, uncertain }) =>
       `${uncertain && res_bytes !== null ? "≥ " : ""}${formatBytes(res_bytes)}`,
   },
   {
-    ...figure("tokens", "Tokens", (call) => call.tokens, formatCount),
+    ...figure<Call>("tokens", "Tokens", (call) => call.tokens, formatCount),
     cell: ({ tokens, tokens_range, basis }) => (
       <Stacked
         title={basis ? `Tokens ${BASIS_WORDS[basis].meaning}` : undefined}
@@ -100,11 +91,14 @@ const FIGURES: Column<Call>[] = [
   },
   figure("billed", "Billed tokens", (call) => call.billed_tokens, formatCount),
   figure("uncached", "Uncached", (call) => call.cost.uncached_usd, formatUsd),
-  { ...figure("cached", "Cached", (call) => call.cost.cached_usd, formatUsd), className: "font-medium" },
+  {
+    ...figure<Call>("cached", "Cached", (call) => call.cost.cached_usd, formatUsd),
+    className: "font-medium",
+  },
 ];
 
 const MEASURED: Column<Call> = {
-  ...figure("measured", "Measured", (call) => call.measured_usd, formatUsd),
+  ...figure<Call>("measured", "Measured", (call) => call.measured_usd, formatUsd),
   title: "What the requests in the transcript really paid",
   cell: ({ measured_usd, measured_sends }) => (
     <Stacked note={measured_sends !== null && plural(measured_sends, "send")}>
@@ -114,7 +108,10 @@ const MEASURED: Column<Call> = {
 };
 
 const CIRCUMSTANCES: Column<Call>[] = [
-  { ...figure("latency", "Latency", (call) => call.duration_ms, formatDuration), className: "text-muted" },
+  {
+    ...figure<Call>("latency", "Latency", (call) => call.duration_ms, formatDuration),
+    className: "text-muted",
+  },
   {
     id: "client",
     header: "Client",

@@ -31,5 +31,21 @@ export const TABLE = "w-full border-separate border-spacing-0 text-left tabular-
 export const HEADING = "whitespace-nowrap font-medium text-muted text-xs";
 
 export function cellClass({ numeric, className }: Pick<Column<never>, "numeric" | "className">): string {
-  return clsx("px-2 first:pl-4 last:pr-4", numeric && "whitespace-nowrap text-right", className);
+  return clsx(
+    "px-2 first:pl-4 last:pr-4",
+    numeric ? "whitespace-nowrap text-right" : "[.text-right+&]:pl-5",
+    className,
+  );
+}
+
+type Figure = number | null | undefined;
+
+/** A column of one number. */
+export function figure<Row>(
+  id: string,
+  header: string,
+  value: (row: Row) => Figure,
+  format: (value: Figure) => string,
+) {
+  return { id, header, value, format, numeric: true, cell: (row: Row): ReactNode => format(value(row)) };
 }

@@ -10,7 +10,7 @@ import {
 } from "@tanstack/react-table";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { useMemo, useRef, useState } from "react";
+import { useCallback, useMemo, useRef, useState } from "react";
 import { cellClass, TABLE, type TableProps } from "./column";
 import { type Sort, SortableHead } from "./sortable-head";
 
@@ -18,8 +18,8 @@ const features = tableFeatures({ rowSortingFeature, sortedRowModel: createSorted
 const collator = new Intl.Collator("en", { numeric: true });
 
 /** Past this many rows the table scrolls inside itself and draws only the rows in view. */
-const DRAW_ALL_ROWS = 100;
-const ROW_PX = 45;
+const DRAW_ALL_ROWS = 150;
+const ROW_PX = 49;
 
 interface DataTableProps<Row> extends TableProps<Row> {
   /** The first order; with `onSort`, the order throughout. */
@@ -75,6 +75,7 @@ export function DataTable<Row extends RowData>({
   const inView = virtualizer.getVirtualItems();
   const first = inView[0]?.index ?? 0;
   const drawn = windowed ? sorted.slice(first, first + inView.length) : sorted;
+  const [fits, watchWidth] = useFit();
   const headRows = columns.some(({ group }) => group) ? 2 : 1;
 
   if (rows.length === 0 && empty) return empty;
@@ -85,11 +86,12 @@ export function DataTable<Row extends RowData>({
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
       tabIndex={0}
       className={clsx(
-        "relative scroll-pt-16 overflow-auto -outline-offset-2 [overflow-anchor:none]",
-        windowed && "max-h-[85vh]",
+        "relative scroll-pt-16 -outline-offset-2 [overflow-anchor:none]",
+        // Headings stick to the window only while nothing around them scrolls.
+        windowed ? "max-h-[85vh] overflow-auto" : !fits && "overflow-x-auto",
       )}
     >
-      <table className={TABLE} aria-rowcount={headRows + rows.length}>
+      <table ref={watchWidth} className={TABLE} aria-rowcount={headRows + rows.length}>
         <SortableHead
           columns={columns}
           sort={sort}
@@ -109,7 +111,7 @@ export function DataTable<Row extends RowData>({
               className="bg-card hover:bg-page"
             >
               {columns.map((column) => (
-                <td key={column.id} className={clsx(cellClass(column), "h-9 border-t py-1")}>
+                <td key={column.id} className={clsx(cellClass(column), "h-10 border-t py-1")}>
                   {column.cell(row.original)}
                 </td>
               ))}
@@ -120,6 +122,19 @@ export function DataTable<Row extends RowData>({
       </table>
     </section>
   );
+}
+
+/** Whether an element is no wider than its parent. */
+function useFit() {
+  const [fits, setFits] = useState(false);
+  const watch = useCallback((element: HTMLTableElement) => {
+    const parent = element.parentElement ?? element;
+    const observer = new ResizeObserver(() => setFits(element.offsetWidth <= parent.clientWidth));
+    observer.observe(element);
+    observer.observe(parent);
+    return () => observer.disconnect();
+  }, []);
+  return [fits, watch] as const;
 }
 
 function Gap({ px }: { px: number }) {

@@ -15,7 +15,7 @@ interface SortableHeadProps<Row> {
 
 export function SortableHead<Row>({ columns, sort, onSort }: SortableHeadProps<Row>) {
   return (
-    <thead className="sticky top-0 z-20 bg-card">
+    <thead className="sticky top-0 z-20 bg-card shadow-[0_1px_0_var(--color-line)]">
       {columns.some(({ group }) => group) && <GroupRow columns={columns} />}
       <tr className="bg-card">
         {columns.map((column) => {

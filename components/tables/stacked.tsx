@@ -13,7 +13,7 @@ export function Stacked({
   return (
     <div title={title} className="leading-4">
       {children}
-      {note && <div className="text-[0.6875rem] text-muted">{note}</div>}
+      {note && <div className="font-normal text-[0.6875rem] text-muted">{note}</div>}
     </div>
   );
 }

@@ -10,7 +10,12 @@ import type { Mix, ToolDetail } from "@/lib/query/answers";
 
 // A rate or a count of sends is an input to the sums, so it is written in full.
 const inFull = new Intl.NumberFormat("en-US", { maximumFractionDigits: 6 }).format;
-const rate = (usdPerMillion: number) => `$${inFull(usdPerMillion)}/M`;
+const dollars = new Intl.NumberFormat("en-US", {
+  style: "currency",
+  currency: "USD",
+  maximumFractionDigits: 6,
+});
+const rate = (usdPerMillion: number) => `${dollars.format(usdPerMillion)}/M`;
 
 /** The replay model, written out with one tool's numbers. */
 export function CostArithmetic({ detail, scenario }: { detail: ToolDetail; scenario: Scenario }) {
@@ -34,7 +39,7 @@ export function CostArithmetic({ detail, scenario }: { detail: ToolDetail; scena
       { label: "Per 1,000 tasks", how: "× 1,000", cost: units.tasks.perThousand },
     );
   }
-  rows.push({ label: "In this window", how: `× ${plural(units.calls, "call")}`, cost: tool.cost });
+  rows.push({ label: "In this window", how: `the sum of ${plural(units.calls, "call")}`, cost: tool.cost });
   if (tool.offloaded > 0) {
     rows.push(
       { label: "At least", how: "if no offloaded result is read back", cost: tool.cost_range.low },

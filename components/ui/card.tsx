@@ -16,15 +16,16 @@ interface CardProps {
 
 export function Card({ title, description, actions, flush, id, className, children }: CardProps) {
   return (
-    <section id={id} className={clsx(SURFACE, className)}>
+    <section id={id} className={clsx(SURFACE, "scroll-mt-4", className)}>
       {title && (
         <div
           className={clsx(
-            "flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-4 pt-4",
-            flush && "pb-3",
+            "flex flex-wrap justify-between gap-x-4 gap-y-2 px-4",
+            actions && !description ? "items-center pt-3" : "items-start pt-4",
+            flush && "pb-2",
           )}
         >
-          <div className="min-w-0 flex-1 basis-56">
+          <div className={clsx("min-w-0 flex-1", description ? "basis-56" : "basis-32")}>
             <h2 className="wrap-anywhere font-semibold text-[0.9375rem]">{title}</h2>
             {description && <p className="wrap-anywhere mt-0.5 max-w-3xl text-muted">{description}</p>}
           </div>

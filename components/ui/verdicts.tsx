@@ -35,8 +35,8 @@ export function Verdict({ label, value, tone = "neutral", sentence, children }: 
       <dt className="font-semibold text-[0.6875rem] text-muted uppercase tracking-wider">{label}</dt>
       <dd
         className={clsx(
-          "mt-1 flex items-center gap-1.5 font-semibold text-xl tracking-tight",
-          !sentence && "lg:text-2xl",
+          "mt-1 flex items-center gap-1.5 font-semibold tracking-tight",
+          sentence ? "text-base lg:text-xl" : "text-xl lg:text-2xl",
         )}
       >
         {icon && <Icon name={icon} className={clsx("text-base", text)} />}

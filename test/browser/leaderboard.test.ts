@@ -1,11 +1,12 @@
 import { writeFileSync } from "node:fs";
 import type { Page } from "playwright-core";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { CHROMIUM, expectAccessible, openPage, toolNames, until, visit } from "../support/browser";
-import { run, startServer } from "../support/processes";
+import { describe, expect, test } from "vitest";
+import { CHROMIUM, expectAccessible, openPage, serve, toolNames, until, visit } from "../support/browser";
+import { run } from "../support/processes";
 import { scratchPath } from "../support/scratch";
 
-const times = (count: number, event: object) => Array.from({ length: count }, (_, n) => ({ ts: "2026-10-15T09:00:00Z", task: `task-${n % 10}`, ...event }));
+const times = (count: number, event: object) =>
+  Array.from({ length: count }, (_, n) => ({ ts: "2026-10-15T09:00:00Z", task: `task-${n % 10}`, ...event }));
 
 // By bytes the screenshot leads, by p95 tokens the list, and by cost the search.
 const CALLS = [
@@ -14,13 +15,6 @@ const CALLS = [
   ...times(99, { server: "issues", tool: "search", res_bytes: 20_000, res_tokens: 8000 }),
   ...times(1, { server: "issues", tool: "search", res_bytes: 7_000_000, res_tokens: 3_000_000 }),
 ];
-
-async function serve(events: object[] = []) {
-  const server = await startServer();
-  onTestFinished(async () => void (await server.stop()));
-  if (events.length > 0) await server.post("/api/v1/events", events);
-  return server;
-}
 
 const row = (page: Page, text: string) => page.getByRole("row").filter({ hasText: text }).innerText();
 
@@ -40,15 +34,31 @@ describe.skipIf(!CHROMIUM)("the leaderboard", () => {
     expect(await row(page, "list")).not.toContain("*");
 
     await page.getByRole("link", { name: "list issues" }).click();
-    await page.getByText("20,000 tokens × 6 sends × $2/M = $0.24").waitFor();
+    await page.getByText("20,000 tokens × 6 sends × $2.00/M = $0.24").waitFor();
     expect(await row(page, "Per call")).toMatch(/\$0\.24\s+\$0\.060/);
     expect(await row(page, "Per task")).toMatch(/2 calls a task.*\$0\.48\s+\$0\.12/s);
     expect(await row(page, "Per 1,000 tasks")).toMatch(/\$480\.00\s+\$120\.00/);
     await page.locator("figure").first().getByText("25k").waitFor();
 
-    await page.getByRole("link", { name: /^task-/ }).first().click();
+    await page
+      .getByRole("link", { name: /^task-/ })
+      .first()
+      .click();
     await page.getByRole("heading", { name: /^task-/ }).waitFor();
     expect(await page.getByRole("link", { name: "list issues" }).count()).toBe(2);
+  });
+
+  test("a file given to the empty dashboard brings the leaderboard, and its bad line stays in view", async () => {
+    const page = await openPage((await serve()).url);
+    const buffer = Buffer.from('{"tool":"good","res_bytes":5}\n{"tool":"bad","res_bytes":-5}\n');
+    await page
+      .locator("input[type=file]")
+      .first()
+      .setInputFiles({ name: "calls.jsonl", mimeType: "text/plain", buffer });
+    await until(() => toolNames(page)).toEqual(["good"]);
+    await page.getByText("must be a whole number").waitFor();
+    await page.getByRole("button", { name: "Close the import panel" }).click();
+    await page.getByText("must be a whole number").waitFor({ state: "detached" });
   });
 
   test("order, search, filters and scenario live in the URL, and follow links", async () => {
@@ -72,8 +82,21 @@ describe.skipIf(!CHROMIUM)("the leaderboard", () => {
   });
 
   test("names stay text, and each leads to its own page", async () => {
-    const names = ["a/b", "a%2Fb", "100%", "..", ".", `<img src=x> "q" 'q'`, "課題の一覧", "__proto__", "a?b#c\\d", "x".repeat(512)];
-    const server = await serve(names.map((name, rank) => ({ server: name, tool: name, task: name, res_bytes: 1000 - rank })));
+    const names = [
+      "a/b",
+      "a%2Fb",
+      "100%",
+      "..",
+      ".",
+      `<img src=x> "q" 'q'`,
+      "課題の一覧",
+      "__proto__",
+      "a?b#c\\d",
+      "x".repeat(512),
+    ];
+    const server = await serve(
+      names.map((name, rank) => ({ server: name, tool: name, task: name, res_bytes: 1000 - rank })),
+    );
     const page = await openPage(server.url, { viewport: { width: 390, height: 844 } });
     expect(await toolNames(page)).toEqual(names);
     const heading = () => page.locator("h1").textContent();
@@ -117,13 +140,17 @@ describe.skipIf(!CHROMIUM)("the leaderboard", () => {
     await page.getByLabel("From").fill("2026-10-15");
     await page.getByLabel("Through").fill("2026-10-15");
     await until(() => toolNames(page)).toEqual(["within"]);
-    expect(await page.locator("a[href*='format=csv']").getAttribute("href")).toMatch(/from=2026-10-14T15.*tz=Asia%2FTokyo/);
+    expect(await page.locator("a[href*='format=csv']").getAttribute("href")).toMatch(
+      /from=2026-10-14T15.*tz=Asia%2FTokyo/,
+    );
     await page.getByRole("link", { name: "within" }).click();
     await page.getByRole("cell", { name: "2026-10-15 23:59" }).waitFor();
   });
 
   test("5,000 tools are drawn a screenful at a time, and all can be reached", async () => {
-    const server = await serve(Array.from({ length: 5000 }, (_, n) => ({ tool: `tool_${n}`, res_bytes: 10_000 - n })));
+    const server = await serve(
+      Array.from({ length: 5000 }, (_, n) => ({ tool: `tool_${n}`, res_bytes: 10_000 - n })),
+    );
     const page = await openPage(server.url);
     await page.getByRole("region", { name: "Tools" }).press("End");
     await until(async () => (await toolNames(page)).at(-1)).toBe("tool_4999");

@@ -1,6 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
+import { startServer } from "./processes";
 import { findProgram } from "./programs";
 
 /** For `describe.skipIf(!CHROMIUM)`. */
@@ -62,4 +63,12 @@ export function until<T>(read: () => T) {
 /** The leaderboard's tools, from the top. */
 export function toolNames(page: Page): Promise<string[]> {
   return page.locator("tbody a[href^='/tools/'] > :first-child").allTextContents();
+}
+
+/** A server that holds `events`, and stops when the test ends. */
+export async function serve(events: object[] = []) {
+  const server = await startServer();
+  onTestFinished(async () => void (await server.stop()));
+  if (events.length > 0) await server.post("/api/v1/events", events);
+  return server;
 }

@@ -12,6 +12,7 @@ import { CostArithmetic } from "@/components/tool/cost-arithmetic";
 import { Measures } from "@/components/tool/measures";
 import { SizeCharts } from "@/components/tool/size-charts";
 import { ToolVerdicts } from "@/components/tool/tool-verdicts";
+import { Versions } from "@/components/tool/versions";
 import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
@@ -72,7 +73,10 @@ export default page(async ({ service, query, viewer }) => {
           <SizeCharts histogram={detail.histogram} trend={detail.trend} versions={detail.versions} />
           <div className="grid gap-4 lg:grid-cols-2">
             <CostArithmetic detail={detail} scenario={query} />
-            <Measures tool={detail.tool} />
+            <div className="grid min-w-0 gap-4">
+              <Measures tool={detail.tool} />
+              {detail.versions.length > 1 && <Versions detail={detail} timeZone={query.timeZone} />}
+            </div>
           </div>
           <Card flush title="Largest calls">
             <CallTable label="Largest calls" calls={detail.largest} linkTo="task" />

@@ -1,0 +1,31 @@
+"use client";
+
+import { useState } from "react";
+import { ImportPanel } from "@/components/imports/import-panel";
+import { Button } from "@/components/ui/button";
+import { Icon } from "@/components/ui/icon";
+
+/** The empty dashboard's import panel. Once given files, it outlasts the empty state, so that its warnings can be read. */
+export function FirstImport({ empty }: { empty: boolean }) {
+  const [used, setUsed] = useState(false);
+  if (!empty && !used) return null;
+  return (
+    <div
+      className="relative empty:hidden"
+      onDropCapture={() => setUsed(true)}
+      onChangeCapture={() => setUsed(true)}
+    >
+      <ImportPanel />
+      {!empty && (
+        <Button
+          variant="quiet"
+          aria-label="Close the import panel"
+          onClick={() => setUsed(false)}
+          className="absolute top-2 right-2"
+        >
+          <Icon name="close" />
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import type { Leaderboard, Tool } from "@/lib/query/answers";
+import { totalsOf } from "@/lib/query/leaderboard";
+import { isOverLimit } from "@/lib/report/flags";
+import { costShare } from "./rows";
+
+export type ServerRow = ReturnType<typeof serverRows>[number];
+
+/** Dearest first. */
+export function serverRows(board: Leaderboard) {
+  const byServer = new Map<string, Tool[]>(board.tools.map(({ server }) => [server, []]));
+  for (const tool of board.tools) byServer.get(tool.server)?.push(tool);
+  return Array.from(byServer, ([server, tools]) => {
+    const { calls, cost, measured } = totalsOf(tools);
+    const overLimit = tools.filter(isOverLimit).length;
+    return {
+      server,
+      tools: tools.length,
+      overLimit,
+      calls,
+      cost,
+      measuredUsd: measured?.usd ?? null,
+      share: costShare(cost, board.totals.cost),
+    };
+  }).sort((a, b) => (b.share ?? -1) - (a.share ?? -1));
+}

@@ -1,0 +1,89 @@
+import { describe, expect, test } from "vitest";
+import { CHROMIUM, openPage, serve, toolNames, until, visit } from "../support/browser";
+
+const CALLS = [
+  {
+    server: "a",
+    tool: "first",
+    ts: "2026-10-14T12:00:00Z",
+    res_bytes: 3,
+    res_tokens: 10_000,
+    model: "house-model",
+  },
+  { server: "b", tool: "second", ts: "2026-10-15T23:59:00Z", res_bytes: 2 },
+  { server: "c", tool: "third", ts: "2026-10-16T00:00:00Z", res_bytes: 1 },
+];
+
+describe.skipIf(!CHROMIUM)("settings", () => {
+  test("a limit, a price and a team change past figures", async () => {
+    const server = await serve(CALLS);
+    const page = await openPage(`${server.url}/settings`, { allow: /400/ });
+    await page.getByLabel("Token limit").fill("99999999");
+    await page.getByLabel("Token limit").press("Enter");
+    await page.getByRole("alert").filter({ hasText: "token_limit" }).waitFor();
+    await page.getByLabel("Token limit").fill("5000");
+    await page.getByLabel("Token limit").press("Enter");
+    await page.getByText("Past figures are being rebuilt").waitFor();
+    await page.getByLabel("Model").fill("house-model");
+    await page.getByLabel("Input").fill("10");
+    await page.getByRole("button", { name: "Set price" }).click();
+    await page.getByRole("cell", { name: "$10" }).waitFor();
+    await page.getByLabel("a", { exact: true }).fill("Platform");
+    await page.getByRole("button", { name: "Save teams" }).click();
+    await page.getByText("can now be filtered by team").waitFor();
+
+    await visit(page, "/?team=Platform");
+    expect(await toolNames(page)).toEqual(["first"]);
+    // 5,000 billed tokens × 6 sends × $10 per million.
+    await until(() => page.locator("tbody tr").innerText()).toMatch(/100% offloaded\s+\$0\.30/);
+  });
+
+  test("a deletion asks first, and takes only what was named", async () => {
+    const server = await serve(CALLS);
+    const page = await openPage(`${server.url}/settings`);
+    const left = async () => (await server.get("/api/v1/tools")).tools.map(({ tool }: any) => tool);
+    await page.getByLabel("A server").selectOption("c");
+    await page.getByRole("button", { name: "Delete server" }).click();
+
+    page.on("dialog", (dialog) => dialog.accept());
+    await page.getByLabel("First day").fill("2026-10-15");
+    await page.getByLabel("Last day").fill("2026-10-15");
+    await page.getByRole("button", { name: "Delete period" }).click();
+    await page.getByText("Deleted 1 call.").waitFor();
+    expect(await left()).toEqual(["first", "third"]);
+    await page.getByLabel("A server").selectOption("a");
+    await page.getByRole("button", { name: "Delete server" }).click();
+    await until(left).toEqual(["third"]);
+  });
+
+  test("a key made here signs in a viewer, who sees no settings and can sign out", async () => {
+    const server = await serve(CALLS);
+    const admin = await openPage(`${server.url}/settings`);
+    await admin.getByLabel("Key name").fill("Aiko Sato");
+    await admin.getByLabel("Role").selectOption("viewer");
+    await admin.getByRole("button", { name: "Create key" }).click();
+    const key = await admin.locator("pre").innerText();
+
+    // A request that came through a proxy needs a key.
+    const page = await openPage(`${server.url}/tasks?sends=3`, {
+      extraHTTPHeaders: { "x-forwarded-for": "127.0.0.1" },
+    });
+    const signIn = async (text: string) => {
+      await page.getByLabel("Access key").fill(text);
+      await page.keyboard.press("Enter");
+    };
+    await signIn("mistyped");
+    await page.getByText("That key is not valid").waitFor();
+    await signIn(key);
+    await page.waitForURL("/tasks?sends=3");
+    expect(await page.getByRole("navigation", { name: "Pages" }).innerText()).not.toContain("Settings");
+    await page.getByRole("button", { name: "Sign out" }).click();
+    await page.waitForURL("/sign-in");
+
+    admin.on("dialog", (dialog) => dialog.accept());
+    await admin.getByRole("button", { name: "Revoke Aiko Sato" }).click();
+    await admin.getByRole("cell", { name: "Aiko Sato", exact: true }).waitFor({ state: "detached" });
+    await signIn(key);
+    await page.getByText("That key is not valid").waitFor();
+  });
+});
