@@ -12,7 +12,7 @@ function toSegment(name: string): string {
   return encodeURIComponent(DOTS.test(name) ? `~${name}` : name);
 }
 
-/** The name in a path segment, which Next gives to a page still encoded. */
+/** The name in a path segment, which Next gives to a page still encoded (but to `generateMetadata` decoded). */
 export function fromSegment(segment: string): string {
   const name = decodeURIComponent(segment);
   return DOTS.test(name) ? name.replace("~", "") : name;

@@ -17,7 +17,7 @@ import { type Flag, MIN_CALLS_FOR_P95, restsOnBytes } from "@/lib/report/flags";
 import type { ToolRow } from "./rows";
 
 /** A column of one number, which the bars can show. */
-export type Measure = Column<ToolRow> & ReturnType<typeof figure<ToolRow>>;
+export type Measure = Omit<Column<ToolRow>, "value"> & ReturnType<typeof figure<ToolRow>>;
 
 const measure = figure<ToolRow>;
 const QUIET = { className: "text-muted" };

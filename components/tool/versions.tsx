@@ -1,5 +1,5 @@
 import { withParams } from "@/components/links";
-import { figure } from "@/components/tables/column";
+
 import { Table } from "@/components/tables/table";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
@@ -28,7 +28,7 @@ export function Versions({ detail: { tool, versions }, timeZone }: { detail: Too
             cell: (row) => row.version,
           },
           { id: "seen", header: "First seen", cell: (row) => formatTime(row.first_seen, timeZone) },
-          figure("calls", "Calls", (row) => row.calls, formatCount),
+          { id: "calls", header: "Calls", numeric: true, cell: (row) => formatCount(row.calls) },
           {
             id: "compare",
             header: "Change",

@@ -3,7 +3,7 @@ import { Filters } from "@/app/filters";
 import { type PageProps, page } from "@/app/page-handler";
 import { ContextChart } from "@/components/charts/context-chart";
 import { CostVerdict } from "@/components/cost-verdict";
-import { fromSegment } from "@/components/links";
+
 import { NoCalls } from "@/components/no-calls";
 import { Live } from "@/components/shell/live";
 import { CallTable } from "@/components/tables/call-table";
@@ -19,7 +19,7 @@ import { EVERYTHING } from "@/lib/query/query";
 import type { TaskTimeline } from "@/lib/timeline/answers";
 
 export async function generateMetadata({ params }: PageProps) {
-  return { title: `Task ${fromSegment((await params).task ?? "")}` };
+  return { title: `Task ${(await params).task}` };
 }
 
 export default page(async ({ service, query, params: { task = "" } }) => {

@@ -3,7 +3,7 @@ import { Filters } from "@/app/filters";
 import { type PageProps, page } from "@/app/page-handler";
 import { Caveats } from "@/components/caveats";
 import { FlagBadge } from "@/components/flag-badge";
-import { fromSegment, withParams } from "@/components/links";
+import { withParams } from "@/components/links";
 import { NoCalls } from "@/components/no-calls";
 import { ExportMenu } from "@/components/report/export-menu";
 import { Live } from "@/components/shell/live";
@@ -21,7 +21,7 @@ import { EVERYTHING } from "@/lib/query/query";
 import { flagsOf, restsOnBytes } from "@/lib/report/flags";
 
 export async function generateMetadata({ params }: PageProps) {
-  return { title: fromSegment((await params).tool ?? "") };
+  return { title: (await params).tool };
 }
 
 export default page(async ({ service, query, viewer }) => {
