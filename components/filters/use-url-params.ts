@@ -11,7 +11,7 @@ export function useUrlParams() {
   function change(changes: ParamChanges) {
     const href = withParams(`${location.pathname}?${search}`, { offset: null, ...changes });
     startTransition(() => {
-      showSearch(new URL(href, location.href).search);
+      showSearch(new URL(href, location.href).searchParams.toString());
       router.push(href, { scroll: false });
     });
   }
