@@ -10,6 +10,12 @@ export interface Replayed {
   unpriced: number;
 }
 
+export const NEVER_SENT: Replayed = { sends: 0, usd: 0, unpriced: 0 };
+
+export function addReplayed(a = NEVER_SENT, b = NEVER_SENT): Replayed {
+  return { sends: a.sends + b.sends, usd: a.usd + b.usd, unpriced: a.unpriced + b.unpriced };
+}
+
 /** A result in the context. Its sums also apply to every entry below it, and are handed down when it leaves. */
 interface Entry {
   result: CarriedResult;
@@ -110,10 +116,6 @@ function settle(stack: Entry[], replayed: Map<CarriedResult, Replayed>): void {
     below.unpriced += unpriced;
     below.rate += rate;
   }
-  const sum = replayed.get(result) ?? { sends: 0, usd: 0, unpriced: 0 };
-  replayed.set(result, {
-    sends: sum.sends + sends,
-    usd: sum.usd + Math.max(0, tokens * rate) / 1e6,
-    unpriced: sum.unpriced + unpriced,
-  });
+  const usd = Math.max(0, tokens * rate) / 1e6;
+  replayed.set(result, addReplayed(replayed.get(result), { sends, usd, unpriced }));
 }

@@ -20,10 +20,12 @@ export function readTranscript(rows: unknown[], prices = PRICES) {
   for (const [at, row] of rows.entries()) {
     reader.line(Buffer.from(typeof row === "string" ? row : JSON.stringify(row)), at + 1);
   }
+  const emittedEarly = records.length;
   reader.end();
   const calls = records.filter(({ type }) => !type);
   return {
     records,
+    emittedEarly,
     rejected,
     calls,
     byId: Object.fromEntries(calls.map((call) => [call.id, call])),

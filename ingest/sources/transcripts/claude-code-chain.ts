@@ -1,5 +1,5 @@
 import { idOf, nameOf, objectOf, type Row } from "./fields";
-import { newTurn, type Result, type Turn } from "./turn";
+import { forgetClosed, newTurn, type Result, type Turn } from "./turn";
 
 /** Where a record stands: its session, its subagent, and the turn that it follows. */
 export interface Place {
@@ -51,6 +51,15 @@ export function createChain(assumedTask: string) {
       latest.set(session, lanes);
       // A hook's progress can hang from an old record without the conversation going back there.
       if (record.type !== "progress" || !lanes.has(laneOf(turn.agent))) lanes.set(laneOf(turn.agent), turn);
+    },
+
+    forget(): void {
+      forgetClosed(turnAt, (turn) => turn);
+      for (const uuid of resultsAt.keys()) if (!turnAt.has(uuid)) resultsAt.delete(uuid);
+      for (const [id, lanes] of latest) {
+        forgetClosed(lanes, (turn) => turn);
+        if (lanes.size === 0) latest.delete(id);
+      }
     },
 
     /** The context after a `compact_boundary`, which holds only the results that it names. */

@@ -266,6 +266,25 @@ describe("measured replay", () => {
     expect(readTranscript(session.rows).byId.t1).toMatchObject({ measured_sends: 1, basis: "content" });
   });
 
+  test("of a long file is handed on as its contexts end, and follows preserved results across them", () => {
+    const session = claudeSession();
+    for (let at = 0; at < 7000; at++) {
+      session.respond(`m${at}`, [10_000 + (at % 100) * 200, 200], { [`t${at}`]: "Read" });
+      const { uuid } = session.result(`t${at}`, "ok");
+      const compactMetadata = { preservedMessages: { uuids: [uuid] } };
+      if (at % 100 === 99) session.add({ type: "system", subtype: "compact_boundary", compactMetadata });
+      if (at % 100 === 98) session.rows.at(-1).uuid = `keep${at}`;
+      if (at % 100 === 99) compactMetadata.preservedMessages.uuids.unshift(`keep${at - 1}`);
+    }
+    const { calls, requests, emittedEarly } = readTranscript(session.rows);
+    const sendsOf = (at: number) => 99 - (at % 100) + (at % 100 >= 98 && at < 6900 ? 100 : 0);
+    expect(calls.filter(({ id, measured_sends }) => measured_sends !== sendsOf(Number(id.slice(1))))).toEqual(
+      [],
+    );
+    expect([calls.length, requests.length]).toEqual([7000, 7000]);
+    expect(emittedEarly).toBeGreaterThan(4000);
+  });
+
   test("keeps interleaved inline subagents apart from each other and from their parent", () => {
     const main = sessionWithOneCall();
     const [a, b] = ["a", "b"].map((name, extra) => {

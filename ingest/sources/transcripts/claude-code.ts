@@ -7,7 +7,7 @@ import { nameLate, resultEvent, SOURCE, type ToolUse } from "./claude-code-resul
 import { attemptsOf, laterOf } from "./claude-code-usage";
 import { createConversation } from "./conversation";
 import { argumentBytes, idOf, nameOf, objectOf, objectsOf, type Row } from "./fields";
-import { moveResult, newTurn, type Result, shownIn, type Turn } from "./turn";
+import { forgetClosed, moveResult, newTurn, type Result, shownIn, type Turn } from "./turn";
 
 export const claudeCodeTranscript: LineSource = {
   name: SOURCE,
@@ -33,7 +33,11 @@ function isClaudeCodeRecord(row: Row): boolean {
 }
 
 function open(context: SourceContext): LineReader {
-  const conversation = createConversation(context);
+  const conversation = createConversation(context, () => {
+    forgetClosed(responses, (turn) => turn);
+    forgetClosed(uses, ({ turn }) => turn);
+    chain.forget();
+  });
   const chain = createChain(conversation.assumedTask);
   const responses = new Map<string, Turn>();
   const uses = new Map<string, ToolUse & { turn: Turn }>();

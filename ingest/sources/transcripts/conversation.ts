@@ -6,6 +6,7 @@ import { createMeasurer } from "@/lib/outline/measurer";
 import type { SourceContext } from "../source";
 import { billedSize } from "./billed-size";
 import { emitRecords } from "./emit-records";
+import { fellSharply } from "./sharp-fall";
 import { deliveredBy, type Result, type Turn } from "./turn";
 
 /** The latest results keep their bodies for a moment, as the next request's usage often spares counting them. */
@@ -14,12 +15,15 @@ const HELD_BODIES = 3;
 /** The smallest reminder that old versions of Claude Code add without logging it is about 70 tokens. */
 const REMINDER = { tokens: 60, share: 0.05 };
 
-export type Conversation = ReturnType<typeof createConversation>;
+/** Past this many turns, the contexts that none of the most recent ones belongs to are handed on. */
+const HELD_TURNS = { most: 3000, recent: 500 };
 
-/** What either format's reader has learnt of one file. It holds sizes, and hands them on at the end. */
-export function createConversation(context: SourceContext) {
+/** What either format's reader has learnt of one file. `forget` lets the reader drop the turns that have closed. */
+export function createConversation(context: SourceContext, forget?: () => void) {
   const measurer = context.measure ?? createMeasurer();
-  const turns: Turn[] = [];
+  let turns: Turn[] = [];
+  let mostTurns = HELD_TURNS.most;
+  let contexts = 0;
   const results = new Map<string, Result>();
   const held: Result[] = [];
   const sessionEnds = new Map<string, number>();
@@ -30,6 +34,31 @@ export function createConversation(context: SourceContext) {
     if (result.event.result !== undefined || result.event.error !== undefined)
       result.event = measurer(result.event);
   };
+
+  /** Keeps memory flat on a long file. The main conversation stays open while its subagents work. */
+  function closeOldContexts(): void {
+    const active = [...turns.slice(-HELD_TURNS.recent), turns.findLast(({ agent }) => agent === undefined)];
+    const open = new Set(active.map((turn) => turn?.context));
+    const closing = turns.filter((turn) => !open.has(turn.context));
+    turns = turns.filter((turn) => open.has(turn.context));
+    mostTurns = Math.max(HELD_TURNS.most, 2 * turns.length);
+    const live = new Set(turns.flatMap((turn) => [...turn.results, ...(turn.previous?.results ?? [])]));
+    const done = [...results].filter(([, result]) => !live.has(result));
+    held.splice(0).forEach(measure);
+    const totals = emitRecords(context, {
+      turns: closing,
+      results: done.map(([, result]) => result),
+      sessionEnds,
+    });
+    for (const [result, replayed] of totals) result.earlier = replayed;
+    for (const [id] of done) results.delete(id);
+    for (const turn of closing) {
+      if (turn.previous && !turn.previous.request) turn.previous.closed = true;
+      turn.closed = true;
+      turn.previous = undefined;
+    }
+    forget?.();
+  }
 
   return {
     /** The task of a file that names no session. */
@@ -49,7 +78,10 @@ export function createConversation(context: SourceContext) {
 
     /** Adds a turn whose request is known. `hidesReminders`: the file may not log all that entered the context. */
     addTurn(turn: Turn, hidesReminders = false): void {
-      turns.push(turn);
+      const { previous } = turn;
+      turn.afterCompaction = previous?.compacted === true || fellSharply(turn);
+      turn.context = previous?.request && !turn.afterCompaction ? previous.context : ++contexts;
+      if (turns.push(turn) > mostTurns) closeOldContexts();
       const billed = billedSize(turn);
       if (!billed) return;
       if (hidesReminders && !billed.result.showsMore) {

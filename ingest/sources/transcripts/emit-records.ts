@@ -1,26 +1,23 @@
 import { UNKNOWN_SERVER } from "@/lib/event/event";
 import { priceOfRequest } from "@/lib/timeline/bill";
-import { replayResults, tokenScale } from "@/lib/timeline/measured-replay";
-import {
-  type CarriedResult,
-  contextTokens,
-  type ModelRequest,
-  TIMELINE_REQUESTS,
-} from "@/lib/timeline/record";
+import { addReplayed, NEVER_SENT, type Replayed, replayResults } from "@/lib/timeline/measured-replay";
+import { type CarriedResult, type ModelRequest, TIMELINE_REQUESTS } from "@/lib/timeline/record";
 import type { SourceContext } from "../source";
-import { deliveredBy, type Result, type Turn } from "./turn";
+import { answerOf, deliveredBy, type Result, type Turn } from "./turn";
 
-/** A context that loses this share of its tokens was compacted, whether or not the file says so. */
-const SHARP_FALL = 0.2;
-
-interface Transcript {
+interface Stretch {
+  /** Whole contexts. */
   turns: Turn[];
+  /** The results to hand on. */
   results: Iterable<Result>;
   sessionEnds: Map<string, number>;
 }
 
-/** Hands on each call with its measured replay, then the requests of each task. */
-export function emitRecords(context: SourceContext, { turns, results, sessionEnds }: Transcript): void {
+/** Hands on each call with its measured replay, then each task's requests. Returns the replay of all that they carry. */
+export function emitRecords(
+  context: SourceContext,
+  { turns, results, sessionEnds }: Stretch,
+): Map<Result, Replayed> {
   const carried = new Map<Result, CarriedResult>();
   const byTask = new Map<string, ModelRequest[]>();
   for (const turn of turns) {
@@ -30,12 +27,13 @@ export function emitRecords(context: SourceContext, { turns, results, sessionEnd
   const requests = [...byTask.values()].flat();
   const prices = new Map(requests.map((request) => [request, priceOfRequest(request, context.prices)]));
   const replayed = replayResults(requests, prices);
+  const totals = new Map<Result, Replayed>();
+  for (const [result, sized] of carried) totals.set(result, addReplayed(result.earlier, replayed.get(sized)));
 
   for (const result of results) {
-    const { event, line } = result;
-    const sized = carried.get(result);
-    const { sends = 0, usd = 0, unpriced = 0 } = (sized && replayed.get(sized)) ?? {};
-    const known = sends === 0 || (unpriced === 0 && sized?.tokens !== undefined);
+    const { event, line, earlier = NEVER_SENT } = result;
+    const { sends, usd, unpriced } = totals.get(result) ?? earlier;
+    const known = sends === 0 || (unpriced === 0 && deliveredBy(event) !== undefined);
     event.sighting!.session_end = sessionEnds.get(event.task!);
     event.measured_sends = sends;
     event.measured_usd = known ? usd : undefined;
@@ -47,13 +45,14 @@ export function emitRecords(context: SourceContext, { turns, results, sessionEnd
       context.emit({ type: "timeline", task, session_end: sessionEnds.get(task), requests }, 1);
     }
   }
+  return totals;
 }
 
 /** Each attempt is billed, and carries the same context. */
 function requestsOf(turn: Turn, carried: Map<Result, CarriedResult>): ModelRequest[] {
   const { id, ts, attempts } = turn.request!;
   const { previous, agent } = turn;
-  const compacted = previous?.compacted || fellSharply(turn) || undefined;
+  const compacted = turn.afterCompaction || undefined;
   const parent = compacted ? undefined : previous?.request?.id;
   const results = (previous?.results ?? []).map((result) => {
     const { server = UNKNOWN_SERVER, tool } = result.event;
@@ -73,31 +72,4 @@ function requestsOf(turn: Turn, carried: Map<Result, CarriedResult>): ModelReque
     output_partial: attempt.output_partial,
     results: attempt.aside ? [] : results,
   }));
-}
-
-function fellSharply(turn: Turn): boolean {
-  const { previous } = turn;
-  const before = previous && sizeOf(previous);
-  const after = sizeOf(turn);
-  if (!previous || !before || after === undefined || after >= before * (1 - SHARP_FALL)) return false;
-  return !previous.prompted || before - after > thinkingBefore(previous);
-}
-
-function answerOf(turn: Turn) {
-  return turn.request?.attempts.findLast(({ aside }) => !aside);
-}
-
-function sizeOf(turn: Turn): number | undefined {
-  const answer = answerOf(turn);
-  return answer?.usage && contextTokens(answer.usage) / tokenScale(answer.model);
-}
-
-/** The most that dropping the thinking since the user's last prompt can take away. */
-function thinkingBefore(last: Turn): number {
-  let tokens = 0;
-  for (let turn = last.previous; turn && !turn.prompted; turn = turn.previous) {
-    const answer = answerOf(turn);
-    if (answer?.usage) tokens += answer.usage.output / tokenScale(answer.model);
-  }
-  return tokens;
 }

@@ -1,4 +1,5 @@
 import type { CallEvent } from "@/lib/event/event";
+import type { Replayed } from "@/lib/timeline/measured-replay";
 import type { ModelRequest } from "@/lib/timeline/record";
 
 /** A request as one line logs it, before its place in the conversation is known. */
@@ -20,6 +21,12 @@ export interface Turn {
   };
   /** The context was compacted here, down to a summary and `results`. */
   compacted?: boolean;
+  /** The context was compacted before its request. */
+  afterCompaction: boolean;
+  /** The number of its context within the file, once it has a request. */
+  context: number;
+  /** Its context has ended and been handed on, so nothing needs to remember it. */
+  closed: boolean;
   calls: number;
   results: Result[];
   /** Something other than tool results entered the context before the next request. */
@@ -34,6 +41,8 @@ export interface Result {
   line: number;
   /** Absent if no request carries it. */
   follows?: Turn;
+  /** Its replay in contexts that have been handed on. */
+  earlier?: Replayed;
   /** The text that reached the model, in UTF-8. */
   shownBytes: number;
   /** An image or a tool's definition reached it too. */
@@ -44,7 +53,28 @@ export function newTurn(
   task: string,
   { agent, previous, request, compacted, results = [] }: Partial<Turn> = {},
 ): Turn {
-  return { task, agent, previous, request, compacted, calls: 0, results, disturbed: false, prompted: false };
+  return {
+    task,
+    agent,
+    previous,
+    request,
+    compacted,
+    afterCompaction: false,
+    context: 0,
+    closed: false,
+    calls: 0,
+    results,
+    disturbed: false,
+    prompted: false,
+  };
+}
+
+export function answerOf(turn: Turn): Attempt | undefined {
+  return turn.request?.attempts.findLast(({ aside }) => !aside);
+}
+
+export function forgetClosed<T>(entries: Map<unknown, T>, turnOf: (value: T) => Turn): void {
+  for (const [key, value] of entries) if (turnOf(value).closed) entries.delete(key);
 }
 
 /** Puts a result that was logged before its call where it belongs. What came with it is no longer known. */
