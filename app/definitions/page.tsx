@@ -43,7 +43,7 @@ export default page(async ({ service, query }) => {
           <Card
             flush
             title="Servers"
-            description={`Tokens are counted from the definitions and sent with each request. Costs are for one task of ${formatDecimal(query.sends)} requests that uses the server, with caching. Tool search, Claude Code's default, sends the names and loads a definition in the tasks that call it.`}
+            description={`Tokens are counted from the definitions and sent with each request. Costs are for one task of ${formatDecimal(query.sends)} requests that uses the server, with caching; the totals above are for a task that uses them all. Tool search, Claude Code's default, sends the names and loads a definition in the tasks that call it.`}
           >
             <ServerSizes servers={servers} />
           </Card>

@@ -31,10 +31,10 @@ export function DefinitionVerdicts({ servers, totals }: Definitions) {
           : "Every tool was called in this window."}
       </Verdict>
       <Verdict label="Descriptions cut" value={formatCount(cut)} tone={cut > 0 ? "warn" : "good"}>
-        {cut > 0 ? "The client drops their end." : "Each reaches the model whole."}
+        {cut > 0 ? "The model never sees the end." : "Each reaches the model whole."}
       </Verdict>
       <Verdict label="Changes" value={formatCount(changes)} tone={changes > 0 ? "neutral" : "good"}>
-        {changes > 0 ? "Each broke the prompt cache." : "None broke the prompt cache."}
+        {changes > 0 ? "Each breaks the prompt cache." : "None broke the prompt cache."}
       </Verdict>
     </Verdicts>
   );

@@ -157,16 +157,17 @@ function ToolName({ definition, share }: { definition: ToolDefinition; share: nu
   const kept = formatCount(description_chars - description_cut_chars);
   return (
     <BarCell share={share}>
-      <span className="truncate" title={`${server} / ${tool}`}>
-        <span className="text-muted">{server} / </span>
-        {calls > 0 ? (
-          <Link href={toolPath(definition)} className="font-medium hover:underline">
-            {tool}
-          </Link>
-        ) : (
-          <span className="font-medium">{tool}</span>
-        )}
-      </span>
+      <div className="min-w-16 whitespace-nowrap py-1 [&_div]:truncate">
+        <Stacked note={server} title={`${server} / ${tool}`}>
+          {calls > 0 ? (
+            <Link href={toolPath(definition)} className="font-medium hover:underline">
+              {tool}
+            </Link>
+          ) : (
+            <span className="font-medium">{tool}</span>
+          )}
+        </Stacked>
+      </div>
       {description_cut_chars > 0 && (
         <Badge tone="warn" title={`The client keeps ${kept} of ${plural(description_chars, "character")}`}>
           cut at {kept}

@@ -10,7 +10,7 @@ export interface DefinitionSize {
   /** As far as the client passes it on. */
   description_tokens: number;
   schema_tokens: number;
-  /** With tool search: the name, and the definition in the share of the server's tasks that call the tool. */
+  /** With tool search: the name, and the rest in the share of the server's tasks that call the tool. */
   deferred_tokens: number;
   /** Over the scenario's `sends` requests. */
   cost: { loaded: Cost; deferred: Cost };

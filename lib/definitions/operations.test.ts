@@ -70,8 +70,8 @@ test("tool search costs each name, and a definition only in the tasks that call 
   const { often, half, never, pinned } = Object.fromEntries(
     server!.tools.map((one) => [one.tool, one]),
   ) as any;
-  expect(often.deferred_tokens).toBe(often.name_tokens + often.tokens);
-  expect(half.deferred_tokens).toBe(half.name_tokens + Math.round(half.tokens / 2));
+  expect(often.deferred_tokens).toBe(often.tokens);
+  expect(half.deferred_tokens).toBe(half.name_tokens + Math.round((half.tokens - half.name_tokens) / 2));
   expect(never.deferred_tokens).toBe(never.name_tokens);
   expect(pinned.deferred_tokens).toBe(pinned.tokens);
   expect(server!.never_called).toEqual({ tools: 2, tokens: never.tokens + pinned.tokens });

@@ -40,7 +40,8 @@ export function weighTool(tool: ListedTool, reader: Reader, { calls, taskShare }
     family,
   );
   const tokens = nameTokens + descriptionTokens + schemaTokens;
-  const searchedTokens = tokens + inJson(description.slice(loadedChars, searchedChars));
+  const searchedTokens =
+    descriptionTokens + schemaTokens + inJson(description.slice(loadedChars, searchedChars));
   const deferredTokens = tool.alwaysLoad ? tokens : nameTokens + Math.round(taskShare * searchedTokens);
   return {
     server,

@@ -26,7 +26,7 @@ export function pixelsOf(base64: string): Pixels {
   }
 }
 
-/** By the providers' vision guides. */
+/** By the providers' vision guides, at OpenAI's `high` detail. The factor of 1.2 is the one reported for GPT-5.2. */
 export function imageTokens(pixels: Pixels, model: string): number {
   const { family } = familyOf(model);
   if (family === "claude-4.7") return patches(pixels, 28, 2576, 4784);
@@ -34,7 +34,7 @@ export function imageTokens(pixels: Pixels, model: string): number {
   const small = /-(mini|nano)\b/.exec(model)?.[1];
   if (small) return Math.ceil(patches(pixels, 32, 2048, 1536) * (small === "mini" ? 1.62 : 2.46));
   if (/gpt-4/.test(model)) return 85 + 170 * tiles(pixels);
-  return patches(pixels, 32, 2048, 2500);
+  return Math.ceil(patches(pixels, 32, 2048, 2500) * 1.2);
 }
 
 /** The patches that cover the largest copy of the image that fits both limits. */

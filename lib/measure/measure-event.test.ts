@@ -102,7 +102,7 @@ describe("images", () => {
     ["claude-sonnet-5-5", 3840, 2160, 92 * 52],
     ["claude-sonnet-5-5", 28, 100_000, 92],
     ["claude-sonnet-4-6", 2000, 2000, 39 * 39],
-    ["gpt-5.5", 1024, 1024, 1024],
+    ["gpt-5.5", 1024, 1024, 1229],
     ["gpt-5-mini", 1024, 1024, 1659],
     ["gpt-4o", 2048, 4096, 85 + 170 * 6],
   ])("for %s at %i × %i are %i tokens", (model, width, height, tokens) => {

@@ -27,7 +27,7 @@ export function calibrate(samples: Sample[], model: ClaudeModel) {
     ({ text, tokens, family }) => (tokens * bytesPerToken[family]) / resultBytes(text),
   );
   // A server that follows the specification repeats its structured content as text, and the model gets one copy.
-  const low = rounded(quantile(misses, 0.5) / 2);
+  const low = rounded(quantile(misses, 0.05) / 2);
   return { bytesPerToken, sizeOnlyRange: { low, high: rounded(quantile(misses, 0.95)) } };
 }
 
