@@ -18,8 +18,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 export function isTooDeep(value: unknown, levels: number = LIMITS.nesting): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (levels === 0) return true;
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    if (isTooDeep(child, levels - 1)) return true;
-  }
+  if (Array.isArray(value)) return value.some((child) => isTooDeep(child, levels - 1));
+  for (const key in value) if (isTooDeep((value as Record<string, unknown>)[key], levels - 1)) return true;
   return false;
 }

@@ -11,11 +11,14 @@ export const nameField = z
 const SIZE_RULE = `must be a whole number from 0 to ${LIMITS.size}; leave it out if it is unknown`;
 export const sizeField = z.int(SIZE_RULE).min(0, SIZE_RULE).max(LIMITS.size, SIZE_RULE);
 
+/** The usual spelling, on a day that is in its month in every year. */
+const PLAIN_UTC_TIME = /^\d{4}-(?!02-(?:29|3)|(?:0[469]|11)-31)\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{3})?Z$/;
 const ISO_TIME =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
 /** Epoch milliseconds of an ISO 8601 time (UTC if it names no zone), or NaN. */
 export function parseIsoTime(text: string): number {
+  if (PLAIN_UTC_TIME.test(text)) return Date.parse(text);
   const match = ISO_TIME.exec(text);
   if (!match) return Number.NaN;
   const [, year, month, day, time = "00:00", zone = "Z"] = match;
@@ -26,7 +29,6 @@ export function parseIsoTime(text: string): number {
   ) {
     return Number.NaN;
   }
-  if (text.length === 24 && text[10] === "T" && text[19] === "." && text[23] === "Z") return Date.parse(text);
   const offset = zone.length === 1 ? "Z" : `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}`;
   return Date.parse(`${year}-${month}-${day}T${time.replace(",", ".")}${offset}`);
 }

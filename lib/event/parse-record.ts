@@ -64,6 +64,8 @@ export const callEventSchema = z.object({
   error: z.unknown().optional(),
 });
 
+const compiledCallSchema = z.compile(callEventSchema);
+
 const droppedSchema = z.object({
   type: z.literal("dropped"),
   source: nameField,
@@ -77,25 +79,21 @@ const SCHEMAS = new Map<unknown, z.ZodType<IngestRecord>>([
   ["dropped", droppedSchema],
 ]);
 
-/** Times that the database takes: none before `earliestMs` (the retention period), none far in the future. */
+/** The clock against which an event's time is judged. */
 export interface TimeBounds {
   nowMs: number;
-  earliestMs?: number;
 }
 
 /** The record, or the reason for rejecting it. A field that is null or empty counts as absent. */
 export function parseRecord(input: unknown, bounds: TimeBounds): IngestRecord | string {
   if (!isObject(input)) return "an event must be a JSON object";
   if (isTooDeep(input)) return `is nested more than ${LIMITS.nesting} levels deep`;
-  const schema = SCHEMAS.get(input.type) ?? callEventSchema;
+  const schema = SCHEMAS.get(input.type) ?? compiledCallSchema;
   const parsed = schema.safeParse(withoutBlanks(input));
   if (!parsed.success) return describeProblem(parsed.error);
   const record: IngestRecord = parsed.data;
-  if ("ts" in record && record.ts !== undefined) {
-    if (record.ts > bounds.nowMs + LIMITS.futureMs)
-      return "ts: lies more than a year in the future; check the sender's clock";
-    if (record.ts < (bounds.earliestMs ?? 0))
-      return "ts: is older than the retention period; lengthen it in settings to keep such events";
+  if ("ts" in record && (record.ts ?? 0) > bounds.nowMs + LIMITS.futureMs) {
+    return "ts: lies more than a year in the future; check the sender's clock";
   }
   return record;
 }

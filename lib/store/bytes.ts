@@ -13,9 +13,15 @@ export class ByteWriter {
   }
 
   write(value: number): void {
-    let rest = value;
-    for (; rest >= 128; rest = Math.floor(rest / 128)) this.bytes[this.length++] = (rest & 127) | 128;
-    this.bytes[this.length++] = rest;
+    const { bytes } = this;
+    let at = this.length;
+    let large = value;
+    // Division is needed only until the rest fits the integer operators.
+    for (; large >= 2 ** 31; large = Math.floor(large / 128)) bytes[at++] = (large & 127) | 128;
+    let rest = large | 0;
+    for (; rest >= 128; rest >>= 7) bytes[at++] = (rest & 127) | 128;
+    bytes[at++] = rest;
+    this.length = at;
   }
 
   /** Starts a section of under 64 KiB that a reader can skip. Pass the result to `endSection`. */

@@ -37,7 +37,8 @@ export function toCalls(arrivals: Arrival[], table: SeriesTable): Calls {
     calls.taskNames.set(hash, task);
     return hash;
   });
-  for (const [row, { event, ts, key, keyFlag, importId, series }] of arrivals.entries()) {
+  for (let row = 0; row < arrivals.length; row++) {
+    const { event, ts, key, keyFlag, importId, series } = arrivals[row]!;
     const tokens =
       event.res_tokens ??
       (event.res_bytes === undefined
