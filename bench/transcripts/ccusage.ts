@@ -6,7 +6,7 @@ export function ccusagePath(): string {
   const path = packagePath(
     `bench/node_modules/@ccusage/ccusage-${process.platform}-${process.arch}/bin/ccusage`,
   );
-  if (!existsSync(path)) throw new Error("ccusage is not installed. Run `npm ci --prefix bench`.");
+  if (!existsSync(path)) throw new Error("ccusage is not installed. Run `npm install --prefix bench`.");
   // The package leaves this to its launcher.
   chmodSync(path, 0o755);
   return path;
