@@ -39,7 +39,7 @@ export const TOOLTIP = {
 export function marker(
   value: string,
   tone: "warn" | "bad" | "muted",
-  position: "top" | "insideTopLeft" | "insideBottomLeft" | "insideBottomRight",
+  position: "top" | "right" | "insideTopLeft" | "insideBottomLeft" | "insideBottomRight",
 ) {
   const colour = `var(--color-${tone})`;
   return { stroke: colour, strokeDasharray: "4 3", label: { value, position, fill: colour, fontSize: 11 } };

@@ -24,6 +24,10 @@ export function Trend({ trend, versions, measure, timeZone }: TrendProps) {
   const top = Math.max(...data.map(({ p95 = 0 }) => p95));
   const daily = trend.step_ms >= DAY_MS;
   const time = (ms: number) => formatTime(new Date(ms).toISOString(), timeZone, daily ? "day" : "minute");
+  const steps = data.map(({ ms }) => ms);
+  const midnights = steps.filter((ms) => daily || time(ms).endsWith("00:00"));
+  const byDay = daily || midnights.length > 2;
+  const ticks = byDay ? midnights : steps;
   const dot = data.filter(({ p95 }) => p95 !== undefined).length <= 12 && { r: 2.5, strokeDasharray: "" };
   const line = { connectNulls: true, isAnimationActive: false, strokeWidth: 2, dot };
 
@@ -37,7 +41,12 @@ export function Trend({ trend, versions, measure, timeZone }: TrendProps) {
   );
 
   return (
-    <LineChart {...CHART} data={data} title={`p50 and p95 in ${unit} over time`}>
+    <LineChart
+      {...CHART}
+      margin={{ ...CHART.margin, right: 32 }}
+      data={data}
+      title={`p50 and p95 in ${unit} over time`}
+    >
       <CartesianGrid {...GRID} />
       <XAxis
         {...AXIS}
@@ -45,8 +54,8 @@ export function Trend({ trend, versions, measure, timeZone }: TrendProps) {
         dataKey="ms"
         domain={["dataMin", "dataMax"]}
         padding={{ left: 12, right: 12 }}
-        ticks={data.filter((_, step) => step % Math.ceil(data.length / TICKS) === 0).map(({ ms }) => ms)}
-        tickFormatter={(ms) => (daily ? time(ms) : time(ms).slice(5))}
+        ticks={ticks.filter((_, index) => index % Math.ceil(ticks.length / TICKS) === 0)}
+        tickFormatter={(ms) => (byDay ? time(ms).slice(0, 10) : time(ms).slice(5))}
       />
       <YAxis {...AXIS} width={56} allowDecimals={false} tickFormatter={format} />
       <Tooltip
@@ -58,12 +67,7 @@ export function Trend({ trend, versions, measure, timeZone }: TrendProps) {
         // A line far above the data would flatten it.
         .filter(({ value }) => value < top * 3)
         .map(({ value, label, tone }) => (
-          <ReferenceLine
-            key={value}
-            y={value}
-            ifOverflow="extendDomain"
-            {...marker(label, tone, "insideBottomLeft")}
-          />
+          <ReferenceLine key={value} y={value} ifOverflow="extendDomain" {...marker(label, tone, "right")} />
         ))}
       {[...marks]
         .slice(-MARKED_VERSIONS)

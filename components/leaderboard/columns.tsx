@@ -69,16 +69,14 @@ function Tokens(row: ToolRow) {
 }
 
 function Outcome(row: ToolRow) {
-  const [first, second] = outcomes(row).map((flag) => `${formatShare(flag.share)} ${flag.label}`);
+  const [first, cut] = outcomes(row);
   if (!first) return <span className="text-muted">{row.tokens === null ? UNKNOWN : "inline"}</span>;
   return (
     <Stacked
-      note={second}
-      title={outcomes(row)
-        .map(({ detail }) => detail)
-        .join(" ")}
+      note={`${formatShare(first.share)}${cut ? `, ${formatShare(cut.share)} cut` : " of calls"}`}
+      title={`${first.detail} ${cut?.detail ?? ""}`}
     >
-      {first}
+      {first.label}
     </Stacked>
   );
 }
@@ -86,17 +84,13 @@ function Outcome(row: ToolRow) {
 function Flags(row: ToolRow) {
   const [gravest, lesser] = row.flags.filter(isThreshold);
   if (!gravest) return null;
+  const note = [lesser?.label, lesser && formatShare(lesser.share), restsOnBytes(row) && "by bytes"];
   return (
     <div className="flex flex-col items-start">
-      <FlagBadge flag={gravest} onBytes={restsOnBytes(row)} />
-      {lesser && (
-        <span
-          title={lesser.detail}
-          className="whitespace-nowrap pl-[1.45rem] text-[0.6875rem] text-muted leading-4"
-        >
-          {lesser.label} · {formatShare(lesser.share)}
-        </span>
-      )}
+      <FlagBadge flag={gravest} />
+      <span title={lesser?.detail} className="pl-1.5 text-[0.6875rem] text-muted leading-4">
+        {note.filter(Boolean).join(" · ")}
+      </span>
     </div>
   );
 }

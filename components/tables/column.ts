@@ -32,7 +32,7 @@ export const HEADING = "whitespace-nowrap font-medium text-muted text-xs";
 
 export function cellClass({ numeric, className }: Pick<Column<never>, "numeric" | "className">): string {
   return clsx(
-    "px-2 first:pl-4 last:pr-4",
+    "px-(--cell-padding,0.5rem) first:pl-4 last:pr-4",
     numeric ? "whitespace-nowrap text-right" : "[.text-right+&]:pl-5",
     className,
   );

@@ -91,7 +91,11 @@ export function DataTable<Row extends RowData>({
         windowed ? "max-h-[85vh] overflow-auto" : !fits && "overflow-x-auto",
       )}
     >
-      <table ref={watchWidth} className={TABLE} aria-rowcount={headRows + rows.length}>
+      <table
+        ref={watchWidth}
+        className={clsx(TABLE, columns.length > 12 && "[--cell-padding:0.4375rem]")}
+        aria-rowcount={headRows + rows.length}
+      >
         <SortableHead
           columns={columns}
           sort={sort}

@@ -65,7 +65,7 @@ function GroupRow<Row>({ columns }: { columns: Column<Row>[] }) {
     <tr>
       {spans.map(({ id, group, span }) =>
         group ? (
-          <th key={id} scope="colgroup" colSpan={span} className={clsx(HEADING, "pr-2 pl-4 last:pr-4")}>
+          <th key={id} scope="colgroup" colSpan={span} className={clsx(HEADING, "pr-2 pl-3 last:pr-4")}>
             <div className="border-b pb-1 text-right">{group}</div>
           </th>
         ) : (

@@ -29,6 +29,11 @@ export function CostArithmetic({ detail, scenario }: { detail: ToolDetail; scena
     );
   }
 
+  const [usual, ...others] = tool.mix.flatMap((mix) =>
+    mix.price && mix.sized > 0
+      ? [<Formula key={JSON.stringify(mix)} mix={mix} price={mix.price} scenario={scenario} />]
+      : [],
+  );
   const rows: { label: string; how: string; cost: Cost }[] = [
     { label: "Per call", how: `mean of ${plural(units.calls, "call")}`, cost: units.perCall },
   ];
@@ -53,18 +58,15 @@ export function CostArithmetic({ detail, scenario }: { detail: ToolDetail; scena
       title="How the cost adds up"
       description="A result stays in the conversation, so each later request sends it again. Prices are per million tokens."
     >
-      <div className="space-y-3 px-4 pb-2">
-        {tool.mix.map(
-          (mix) =>
-            mix.price &&
-            mix.sized > 0 && (
-              <Formula
-                key={JSON.stringify([mix.client, mix.model, mix.price])}
-                mix={mix}
-                price={mix.price}
-                scenario={scenario}
-              />
-            ),
+      <div className="space-y-2 px-4 py-1">
+        {usual}
+        {others.length > 0 && (
+          <details>
+            <summary className="py-1 text-muted hover:text-ink">
+              The same for {plural(others.length, "other pair")} of client and model
+            </summary>
+            <div className="mt-2 space-y-3">{others}</div>
+          </details>
         )}
       </div>
       <Table

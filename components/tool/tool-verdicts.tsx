@@ -1,5 +1,6 @@
 import { BASIS_WORDS, basesOf } from "@/components/basis";
 import { CostVerdict } from "@/components/cost-verdict";
+import { flagTone } from "@/components/flag-badge";
 import { Verdict, Verdicts } from "@/components/ui/verdicts";
 import { formatBytes, formatCount, formatShare, formatTokens, plural, UNKNOWN } from "@/lib/format";
 import type { Tool } from "@/lib/query/answers";
@@ -24,7 +25,7 @@ export function ToolVerdicts({ tool }: { tool: Tool }) {
           : "No call has a size."}
       </Verdict>
       {worst ? (
-        <Verdict label="Outcome" tone="bad" value={`${formatShare(worst.share)} ${worst.label}`}>
+        <Verdict label="Outcome" tone={flagTone(worst)} value={`${formatShare(worst.share)} ${worst.label}`}>
           {outcomes.map(({ detail }) => detail).join(" ")}
         </Verdict>
       ) : (

@@ -28,12 +28,12 @@ export function Menu({ label, children }: { label: ReactNode; children: ReactNod
   }, []);
 
   return (
-    <details ref={details} className="relative">
+    <details ref={details} className="sm:relative">
       <summary className={clsx(buttonClass(), "list-none [&::-webkit-details-marker]:hidden")}>
         {label}
         <Icon name="chevron" />
       </summary>
-      <div className="absolute right-0 z-30 mt-1 min-w-52 rounded-lg border bg-card p-1 shadow-lg">
+      <div className="absolute z-30 max-sm:inset-x-4 sm:right-0 mt-1 min-w-52 rounded-lg border bg-card p-1 shadow-lg">
         {children}
       </div>
     </details>

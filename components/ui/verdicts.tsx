@@ -36,7 +36,7 @@ export function Verdict({ label, value, tone = "neutral", sentence, children }: 
       <dd
         className={clsx(
           "mt-1 flex items-center gap-1.5 font-semibold tracking-tight",
-          sentence ? "text-base lg:text-xl" : "text-xl lg:text-2xl",
+          sentence ? "text-base lg:text-xl" : "text-lg lg:text-2xl",
         )}
       >
         {icon && <Icon name={icon} className={clsx("text-base", text)} />}

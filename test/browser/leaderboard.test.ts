@@ -29,7 +29,7 @@ describe.skipIf(!CHROMIUM)("the leaderboard", () => {
 
     await until(() => toolNames(page)).toEqual(["screenshot", "list", "search"]);
     expect(await row(page, "list")).toMatch(/p95 over 10k\s+· 100%.*\$4\.80\s+\$1\.20/s);
-    expect(await row(page, "search")).toMatch(/some over 25k\s+· 1%.*7 MB.*1% offloaded/s);
+    expect(await row(page, "search")).toMatch(/some over 25k\s+· 1%.*7 MB.*offloaded\s+1%/s);
     expect(await row(page, "screenshot")).toContain("*");
     expect(await row(page, "list")).not.toContain("*");
 

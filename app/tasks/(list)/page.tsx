@@ -1,5 +1,6 @@
 import { Filters } from "@/app/filters";
 import { page } from "@/app/page-handler";
+import { Caveats } from "@/components/caveats";
 import { CostVerdict } from "@/components/cost-verdict";
 import { NoCalls } from "@/components/no-calls";
 import { Live } from "@/components/shell/live";
@@ -14,9 +15,12 @@ import { parsePaging } from "@/lib/query/paging";
 
 export const metadata = { title: "Tasks" };
 
-export default page(async ({ service, query, params }) => {
+export default page(async ({ service, query, params, viewer }) => {
   const revision = await service.revision();
-  const { tasks, total, offset, limit, assumed, per_task } = await service.tasks(query, parsePaging(params));
+  const [{ tasks, total, offset, limit, assumed, per_task }, board] = await Promise.all([
+    service.tasks(query, parsePaging(params)),
+    service.leaderboard(query),
+  ]);
   return (
     <>
       <PageHeader
@@ -39,6 +43,7 @@ export default page(async ({ service, query, params }) => {
                 : "Each is named by its source."}
             </Verdict>
           </Verdicts>
+          <Caveats {...board} model={query.model} canSetPrices={viewer.isAdmin} />
           <Card flush title="Dearest tasks" description="Open one to see its calls.">
             <TaskTable tasks={tasks} timeZone={query.timeZone} />
             <Pager path="/tasks" offset={offset} limit={limit} total={total} />

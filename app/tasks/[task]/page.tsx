@@ -3,7 +3,6 @@ import { Filters } from "@/app/filters";
 import { type PageProps, page } from "@/app/page-handler";
 import { ContextChart } from "@/components/charts/context-chart";
 import { CostVerdict } from "@/components/cost-verdict";
-
 import { NoCalls } from "@/components/no-calls";
 import { Live } from "@/components/shell/live";
 import { CallTable } from "@/components/tables/call-table";
@@ -11,6 +10,7 @@ import { describeGaps } from "@/components/tasks/task-table";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Verdict, Verdicts } from "@/components/ui/verdicts";
 import { formatCount, formatTime, formatTokens, formatUsd, plural } from "@/lib/format";
@@ -46,6 +46,11 @@ export default page(async ({ service, query, params: { task = "" } }) => {
       {detail ? (
         <>
           <TaskVerdicts task={detail} timeline={timeline} />
+          {query.model && (
+            <Notice tone="accent">
+              Priced as {query.model}. Tokens that were counted for another tokenizer family are rescaled.
+            </Notice>
+          )}
           {timeline && <ContextChart timeline={timeline} />}
           <Card
             flush

@@ -71,7 +71,7 @@ export default page(async ({ service, query, viewer }) => {
             canSetPrices={viewer.isAdmin}
           />
           <SizeCharts histogram={detail.histogram} trend={detail.trend} versions={detail.versions} />
-          <div className="grid gap-4 lg:grid-cols-2">
+          <div className="grid items-start gap-4 lg:grid-cols-2">
             <CostArithmetic detail={detail} scenario={query} />
             <div className="grid min-w-0 gap-4">
               <Measures tool={detail.tool} />
