@@ -3,7 +3,7 @@ import { readHere } from "@/ingest/pipeline/import-paths";
 import type { Job } from "@/ingest/pipeline/piece";
 
 /** Pieces that may be on their way before the importer has taken the first. */
-const AHEAD = 3;
+const AHEAD = 32;
 
 const port = parentPort as NonNullable<typeof parentPort>;
 let untaken = 0;

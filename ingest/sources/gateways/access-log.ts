@@ -47,7 +47,9 @@ function calls(row: Row): LoggedCall[] {
       server: server === "_" ? row.host : server,
       tool: firstOf(row, NAME),
       task: firstOf(row, TASK),
-      duration_ms: firstOf(row, DURATION) ?? (seconds === undefined ? undefined : `${seconds} s`),
+      duration_ms:
+        firstOf(row, DURATION) ??
+        (seconds === undefined ? undefined : Math.round(Number(seconds) * 1e6) / 1e3),
       req_bytes: firstOf(row, REQUEST_SIZE),
       ...wireSize(firstOf(row, SIZE), firstOf(row, STATUS), firstOf(row, ENCODING)),
     },

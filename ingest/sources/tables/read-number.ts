@@ -19,6 +19,8 @@ export function readNumber(
   conventions: Conventions,
 ): number | BadCell {
   if (typeof cell === "number" || /^\d+$/.test(cell)) return scaled(Number(cell), quantity, scale);
+  if (conventions.decimal === "point" && /^\d+\.\d+$/.test(cell))
+    return scaled(Number(cell), quantity, scale);
   const [, digits, unit] = NUMBER.exec(cell.normalize("NFKC")) ?? [];
   const factor = unit ? quantity.units.get(unit.toLowerCase()) : scale;
   if (!digits || !factor) return NOT_A_NUMBER;
@@ -54,5 +56,5 @@ function readDigits(text: string, whole: boolean, conventions: Conventions): num
 
 function scaled(value: number, { whole }: Quantity, factor: number): number {
   if (factor === 1 || value < 0) return value;
-  return whole ? Math.round(value * factor) : Number((value * factor).toPrecision(12));
+  return whole ? Math.round(value * factor) : Math.round(value * factor * 1e6) / 1e6;
 }

@@ -1,12 +1,11 @@
 import { type FormatContext, QuestionError } from "@/ingest/pipeline/format";
 import type { IngestRecord } from "@/lib/event/event";
-import { parseTime } from "@/lib/event/fields";
-import { hash53 } from "@/lib/hash";
+
 import { isTooDeep } from "@/lib/json";
 import type { Columns, Row } from "./columns";
 import { BadCell, type Conventions } from "./conventions";
 import { type Draft, mapRow } from "./map-row";
-import { createOccurrences } from "./occurrences";
+import { createRowIds } from "./row-ids";
 
 /** How much of a file may wait for a later row that shows how it writes dates or numbers. */
 const MAX_HELD_ROWS = 200_000;
@@ -28,7 +27,7 @@ export type RowWriter = ReturnType<typeof createRowWriter>;
 export function createRowWriter(context: FormatContext, table: Table) {
   const { dateOrder, decimal, inputTz } = context.options;
   const conventions: Conventions = { dateOrder, decimal, inputTz, semicolons: table.semicolons };
-  let occurrences: ReturnType<typeof createOccurrences> | undefined;
+  const rowIds = createRowIds();
   let held: { row: Row; line: number; problem: BadCell }[] = [];
   let heldChars = 0;
 
@@ -37,12 +36,7 @@ export function createRowWriter(context: FormatContext, table: Table) {
 
   function emit(draft: Draft, line: number): void {
     if (context.server) draft.server = context.server;
-    if (draft.id === undefined) {
-      const timeMs = typeof draft.ts === "number" ? parseTime(draft.ts) : 0;
-      const hash = contentHash(draft, timeMs);
-      occurrences ??= createOccurrences();
-      draft.id = `${hash}#${occurrences.next(hash, timeMs)}`;
-    }
+    draft.id ??= rowIds.next(draft);
     context.emit(draft as unknown as IngestRecord, line);
   }
 
@@ -76,16 +70,6 @@ export function createRowWriter(context: FormatContext, table: Table) {
     },
     /** Stops the file if rows still wait for an answer. */
     end: ask,
-    close: () => occurrences?.close(),
+    close: rowIds.close,
   };
-}
-
-/** Databases hold keys made from this: changing it makes a second import of a file count again. */
-function contentHash(draft: Draft, timeMs: number): number {
-  const { res_bytes, req_bytes, res_tokens, duration_ms, tool, server, task, client, model, version } = draft;
-  const figures = [timeMs, res_bytes, req_bytes, res_tokens, duration_ms, draft.is_error === true];
-  const hasBody = draft.arguments !== undefined || draft.result !== undefined;
-  const bodies = [draft.arguments, draft.result];
-  const body = hasBody && !isTooDeep(bodies) ? JSON.stringify(bodies) : "";
-  return hash53(figures.join(), [tool, server, task, client, model, version].join("\0"), body);
 }
