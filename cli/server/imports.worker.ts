@@ -12,9 +12,9 @@ import type { ImportResult } from "@/lib/imports/import";
 import type { Context } from "@/lib/store/store";
 
 /** An upload's body comes on standard input. Without one, the usual folders of transcripts are imported. */
-export interface ImportRequest {
+interface ImportRequest {
   db: string;
-  upload?: { contentType: string };
+  contentType?: string;
 }
 
 async function importTranscripts(context: Context): Promise<ImportResult> {
@@ -28,10 +28,10 @@ async function importTranscripts(context: Context): Promise<ImportResult> {
   return importPaths(paths, await databaseDestination(context, importName(paths)), {});
 }
 
-const { db, upload } = workerData as ImportRequest;
+const { db, contentType } = workerData as ImportRequest;
 try {
   const result = await withDatabase(db, {}, (context) =>
-    upload ? importUpload(context, process.stdin, upload.contentType) : importTranscripts(context),
+    contentType === undefined ? importTranscripts(context) : importUpload(context, process.stdin, contentType),
   );
   parentPort?.postMessage(jsonReply(200, result));
 } catch (error) {

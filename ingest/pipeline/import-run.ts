@@ -70,7 +70,8 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
   const opened = new Set<string>();
   let pending: [Origin, Piece][] = [];
   let pendingRecords = 0;
-  let marks = new Map<string, FileMark>();
+  let pendingMarks = new Map<string, FileMark>();
+  const storedMarks = new Map<string, FileMark>();
   let storing: Promise<void> = Promise.resolve();
   let flushedMs = Date.now();
   let savedMs = Date.now();
@@ -99,22 +100,21 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
     progress.rejected += receipt.rejected.length;
   }
 
-  async function save(state: ImportEntry["state"], reached: Map<string, FileMark>): Promise<void> {
+  async function save(state: ImportEntry["state"]): Promise<void> {
     savedMs = Date.now();
-    await ledger?.save({ ...progress }, reached, state);
+    await ledger?.save({ ...progress }, storedMarks, state);
+    storedMarks.clear();
   }
 
   /** Resolves when the batch before this one is stored, so that reading stays at most one batch ahead. */
   function flush(state?: ImportEntry["state"]): Promise<void> {
-    const pieces = pending;
-    const previous = storing;
-    [pending, pendingRecords, flushedMs] = [[], 0, Date.now()];
-    // A mark is written after the records that it vouches for.
-    const reached = state || Date.now() - savedMs >= SAVE_EVERY_MS ? marks : undefined;
-    if (reached) marks = new Map();
+    const [pieces, reached, previous] = [pending, pendingMarks, storing];
+    [pending, pendingMarks, pendingRecords, flushedMs] = [[], new Map(), 0, Date.now()];
     storing = previous.then(async () => {
       await store(pieces);
-      if (reached) await save(state ?? "running", reached);
+      // A mark is only written after the records that it vouches for.
+      for (const [key, mark] of reached) storedMarks.set(key, mark);
+      if (state || Date.now() - savedMs >= SAVE_EVERY_MS) await save(state ?? "running");
       observer.progress?.(progress);
     });
     storing.catch(() => {});
@@ -169,7 +169,7 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
         const reached = piece.outcome
           ? settle(origin, piece, kept + (origin.resumed ?? 0) > 0 || rejected === 0)
           : piece.reached;
-        if (origin.mark) marks.set(origin.mark.key, { stamp: origin.mark.stamp, reached: reached ?? 0 });
+        if (origin.mark) pendingMarks.set(origin.mark.key, { stamp: origin.mark.stamp, reached: reached ?? 0 });
         observer.progress?.(progress);
         const waiting = piece.idle || piece.outcome === "paused";
         if (waiting && pendingRecords > 0) await flush("running").then(() => storing);
@@ -179,8 +179,14 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
 
     async finish(state: "done" | "interrupted"): Promise<ImportResult> {
       clearInterval(heartbeat);
-      await flush(state);
-      await storing;
+      try {
+        await flush(state);
+        await storing;
+      } catch (error) {
+        // The database may well be what failed, and then the entry's silence has to tell.
+        await save("interrupted").catch(() => {});
+        throw error;
+      }
       if (state === "done" && progress.files + progress.unchanged + failures.length === 0) {
         fail({ path: "", reason: NOTHING_FOUND });
       }

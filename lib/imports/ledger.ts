@@ -23,13 +23,15 @@ export interface Ledger {
 
 export function createLedger({ store, now }: Context, name: string): Ledger {
   let importId: number | undefined;
-  let saved = { calls: 0, files: 0 };
+  let resumed = false;
+  let savedCalls = 0;
 
   /** An unfinished import of the same paths is carried on under its id. */
   async function enter(tx: WriteTx, progress: ImportProgress): Promise<number> {
     const time = new Date(now()).toISOString();
     const entries = [...(await importDocuments.list(tx)).values()];
     let entry = entries.find((other) => other.name === name && other.state !== "done");
+    resumed = entry !== undefined;
     if (!entry) {
       const id = ((await lastIdDocuments.get(tx, "id")) ?? REMOTE_IMPORT_ID) + 1;
       await lastIdDocuments.put(tx, "id", id);
@@ -51,13 +53,13 @@ export function createLedger({ store, now }: Context, name: string): Ledger {
     const entry = await importDocuments.get(tx, String(importId));
     if (!entry)
       throw new UserError("This import was deleted while it ran. Start it again to keep its calls.");
-    const calls = entry.calls + progress.calls - saved.calls;
+    const calls = entry.calls + progress.calls - savedCalls;
     if (state === "done" && calls === 0) return importDocuments.delete(tx, [String(importId)]);
     await importDocuments.put(tx, String(importId), {
       ...entry,
       ...progress,
       calls,
-      files: entry.files + progress.files - saved.files,
+      files: progress.files + (resumed ? progress.unchanged : 0),
       formats: [...new Set([...entry.formats, ...progress.formats])],
       state,
       updatedAt: new Date(now()).toISOString(),
@@ -83,7 +85,7 @@ export function createLedger({ store, now }: Context, name: string): Ledger {
           Array.from(marks, ([path, mark]) => [documentKey(path), mark] as const),
         );
       });
-      saved = progress;
+      savedCalls = progress.calls;
     },
   };
 }

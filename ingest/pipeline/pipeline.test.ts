@@ -1,0 +1,74 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { importPaths } from "@/cli/run-import";
+import type { Sink } from "@/lib/event/sink";
+import { imports } from "@/lib/imports/operations";
+import { deleteCalls } from "@/lib/upkeep/operations";
+import { importer, importText, jsonLines } from "@/test/support/import";
+
+const call = (tool: string, res_bytes = 1) => ({ tool, ts: "2026-10-01T09:00:00Z", res_bytes });
+const many = (count: number) => Array.from({ length: count }, (_, index) => jsonLines(call("a", index % 1000))).join("");
+
+test("a folder's unrelated files are skipped and counted, but a named one fails", async () => {
+  const { run, write, folder, counts } = await importer();
+  write("logs/a.jsonl.gz", gzipSync(jsonLines(call("a"))));
+  write("session/tool-results/saved.json", JSON.stringify([call("saved")]));
+  write("listing.json", JSON.stringify([{ name: "a.txt", size: 5 }]));
+  write("memory/MEMORY.md", "tool,bytes\na,1\n");
+  const notes = write("notes.txt", "Nothing to see\n");
+  expect(await run([folder])).toMatchObject({ calls: 1, files: 1, unrelated: 4, failures: [], warnings: [] });
+  expect((await run([notes, write("b.jsonl", jsonLines(call("b")))])).failures).toMatchObject([{ path: notes }]);
+  expect(await counts()).toEqual({ a: 1, b: 1 });
+  await expect(run([join(folder, "missing")])).rejects.toThrow(/missing.*no such file/);
+});
+
+test("a broken line is named without being quoted, even if it is the first", async () => {
+  const { calls, problems } = await importText(`{"tool":"a","result":{\n${jsonLines(call("a"))}{"result":secret}\n${jsonLines(call("b"))}`);
+  expect([calls, problems.map(([line]) => line)]).toEqual([2, [1, 3]]);
+  expect(JSON.stringify(problems)).not.toContain("secret");
+});
+
+test("a gzip file that is cut short fails, and keeps the lines before the cut", async () => {
+  const gzip = gzipSync(many(30_000));
+  const { calls, failures } = await importText(gzip.subarray(0, -100));
+  expect(failures[0]!.reason).toContain("damaged gzip");
+  expect(calls).toBeGreaterThan(20_000);
+});
+
+test("an unchanged file is not read again, and a grown one adds what is new", async () => {
+  const { run, write } = await importer();
+  const path = write("a.jsonl", jsonLines(call("a"), call("a")));
+  await run([path]);
+  expect(await run([path])).toMatchObject({ unchanged: 1, readBytes: 0, duplicates: 0, failures: [] });
+  appendFileSync(path, jsonLines(call("a")));
+  expect(await run([path])).toMatchObject({ calls: 1, duplicates: 2 });
+});
+
+test("an interrupted import resumes after the records that it had stored", async () => {
+  const { run, write, destination, context, counts } = await importer();
+  const path = write("a.jsonl", many(45_000));
+  const real = await destination();
+  let batches = 0;
+  const sink: Sink = (batch) => (++batches > 2 ? Promise.reject(new Error("unplugged")) : real.sink(batch));
+  await expect(importPaths([path], { ...real, sink }, {})).rejects.toThrow("unplugged");
+  const stored = (await counts()).a!;
+  expect(await imports(context)).toMatchObject([{ state: "interrupted", calls: stored }]);
+
+  expect(await run([path])).toMatchObject({ calls: 45_000 - stored, duplicates: 0 });
+  expect(await counts()).toEqual({ a: 45_000 });
+  expect(await imports(context)).toMatchObject([{ state: "done", calls: 45_000, files: 1 }]);
+});
+
+test("a deleted import loses its calls, and every file that held them can bring them back", async () => {
+  const { run, write, context, counts } = await importer();
+  const overlap = write("overlap.jsonl", jsonLines(call("a"), call("b")));
+  await run([write("first.jsonl", jsonLines(call("a")))]);
+  await run([overlap]);
+  const [second, first] = await imports(context);
+  await deleteCalls(context, { importId: first!.importId });
+  expect([await counts(), await imports(context)]).toEqual([{ b: 1 }, [second]]);
+  await run([overlap]);
+  expect(await counts()).toEqual({ a: 1, b: 1 });
+});

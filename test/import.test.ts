@@ -1,0 +1,93 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { gzipSync } from "node:zlib";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { jsonLines } from "./support/import";
+import { CLI, run, startServer } from "./support/processes";
+import { scratchPath } from "./support/scratch";
+
+let server: Awaited<ReturnType<typeof startServer>>;
+beforeAll(async () => {
+  server = await startServer();
+});
+afterAll(() => server.stop());
+
+function file(name: string, content: string | Uint8Array): string {
+  const path = scratchPath(name);
+  writeFileSync(path, content);
+  return path;
+}
+
+async function callsOf(name: string): Promise<number> {
+  const { tools } = await server.get(`/api/v1/tools?server=${name}`);
+  return tools.reduce((sum: number, tool: any) => sum + tool.calls, 0);
+}
+
+const rows = (count: number, name: string, padding = "") =>
+  Array.from({ length: count }, (_, index) =>
+    jsonLines({ server: name, tool: "a", ts: 1_790_000_000 + index, res_bytes: index, padding }),
+  ).join("");
+
+test("imports a pipe into the database of a running server, and reports a bad line", async () => {
+  const input = `${rows(2, "piped")}{"tool":"a","res_bytes":-1}\n`;
+  const { code, stdout, stderr } = await run(["import", "-", "--db", server.db], { input });
+  expect([code, stdout]).toEqual([0, "Imported 2 calls from 1 file; 1 line rejected.\n"]);
+  expect(stderr).toContain("line 3: res_bytes");
+  expect(await callsOf("piped")).toBe(2);
+});
+
+test("sends to a URL, where a second import adds nothing", async () => {
+  const args = ["import", file("calls.csv", "Op;Out\na;5\na;5\n"), "--url", server.url, "--server-name", "sent"];
+  expect(await run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining('"Op", "Out"') });
+  await run([...args, "--map", "tool=Op,res_bytes=Out"]);
+  expect((await run([...args, "--map", "tool=Op", "--map", "res_bytes=Out"])).stdout).toContain("2 duplicates");
+  expect(await callsOf("sent")).toBe(2);
+});
+
+test("reads large files on threads", async () => {
+  const paths = ["one", "two"].map((name) => file(name, `${rows(2000, name, "x".repeat(9000))}broken\n`));
+  const { stdout, stderr } = await run(["import", ...paths, "--db", server.db]);
+  expect(stdout).toBe("Imported 4,000 calls from 2 files; 2 lines rejected.\n");
+  expect(stderr).toContain(`${paths[1]}, line 2001`);
+});
+
+test("follows a pipe, and ends well on a signal", async () => {
+  const child = spawn(process.execPath, [CLI, "import", "-", "--follow", "--url", server.url]);
+  child.stdin.write(rows(3, "followed"));
+  await expect.poll(() => callsOf("followed"), { timeout: 30_000 }).toBe(3);
+  child.kill("SIGINT");
+  expect((await once(child, "exit"))[0]).toBe(0);
+});
+
+test("an upload holds several files, and one that is unreadable does not stop the others", async () => {
+  const body = new FormData();
+  body.append("file", new Blob([Buffer.alloc(3e6)]), "zeros.bin");
+  body.append("file", new Blob([gzipSync(rows(5, "uploaded"))]), "ログ.jsonl.gz");
+  const answer = await (await fetch(`${server.url}/api/v1/imports/upload`, { method: "POST", body })).json();
+  expect(answer).toMatchObject({ calls: 5, failures: [{ path: "zeros.bin" }] });
+  expect((await server.post("/api/v1/imports/upload", {})).status).toBe(415);
+});
+
+test("an upload that breaks off keeps its whole rows, and not the half one", async () => {
+  const outgoing = request(`${server.url}/api/v1/imports/upload`, {
+    method: "POST",
+    headers: { "content-type": "multipart/form-data; boundary=edge" },
+  }).on("error", () => {});
+  const csv = `server,tool,bytes\n${"cut,a,86085\n".repeat(30_000)}cut,a,86`;
+  outgoing.write(`--edge\r\nContent-Disposition: form-data; name="file"; filename="cut.csv"\r\n\r\n${csv}`);
+  await expect.poll(() => callsOf("cut"), { timeout: 30_000 }).toBeGreaterThan(0);
+  outgoing.destroy();
+  const entry = async () => (await server.get("/api/v1/imports")).imports.find(({ name }: any) => name === "cut.csv");
+  await expect.poll(async () => (await entry()).state, { timeout: 30_000 }).toBe("interrupted");
+  const [tool] = (await server.get("/api/v1/tools?server=cut")).tools;
+  expect(tool.res_bytes.sum).toBe(tool.calls * 86_085);
+});
+
+test("a server that needs keys never reads its own folders", async () => {
+  const { stdout } = await run(["keys", "create", "boss", "--role", "admin", "--db", server.db]);
+  const headers = { authorization: `Bearer ${stdout.trim()}`, "x-forwarded-for": "127.0.0.1" };
+  const response = await fetch(`${server.url}/api/v1/imports/transcripts`, { method: "POST", headers });
+  expect([response.status, (await response.json()).error]).toEqual([403, expect.stringContaining("local installation")]);
+});

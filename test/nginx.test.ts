@@ -1,0 +1,66 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createServer, request } from "node:http";
+import { dirname } from "node:path";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { packagePath } from "@/cli/package-path";
+import { importer } from "./support/import";
+import { findProgram } from "./support/programs";
+import { scratchPath } from "./support/scratch";
+
+const NGINX = findProgram(["nginx"], ["/usr/sbin"]);
+
+test.skipIf(!NGINX)("the recipe in the docs makes a real nginx log what import needs", async () => {
+  const config = scratchPath("nginx.conf");
+  const folder = dirname(config);
+  const recipe = /```nginx\n(.*?)```/s.exec(readFileSync(packagePath("docs/logs.md"), "utf8"))![1]!;
+
+  // The answer is streamed in two parts, so it has no Content-Length.
+  const upstream = createServer(async (incoming, response) => {
+    const { bytes, status = 200 } = JSON.parse(await text(incoming));
+    response.writeHead(status, { "content-type": "application/json" }).write("x");
+    response.end("x".repeat(bytes - 1));
+  }).listen(`${folder}/upstream.sock`);
+  onTestFinished(() => void upstream.close());
+  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${folder};`);
+  writeFileSync(
+    config,
+    `daemon off; master_process off; pid nginx.pid; events {}
+    http {
+      ${temporary.join(" ")}
+      ${recipe.replace("/var/log/nginx", folder)}
+      gzip on; gzip_types application/json;
+      server {
+        listen unix:${folder}/nginx.sock;
+        location / { proxy_pass http://unix:${folder}/upstream.sock; proxy_http_version 1.1; }
+      }
+    }`,
+  );
+  const nginx = spawn(NGINX!, ["-p", folder, "-c", config, "-e", "stderr"], { stdio: "inherit" });
+  onTestFinished(() => void nginx.kill());
+
+  async function post(body: object, method?: string, name?: string, extra = {}) {
+    const headers = { host: "crm", ...(method && { "mcp-method": method, "mcp-name": name }), ...extra };
+    const outgoing = request({ socketPath: `${folder}/nginx.sock`, method: "POST", headers, agent: false });
+    const [response] = await once(outgoing.end(JSON.stringify(body)), "response");
+    await text(response);
+    return response.statusCode;
+  }
+  const startMs = Date.now();
+  await expect.poll(() => post({ bytes: 2 }), { timeout: 30_000 }).toBe(200);
+  await post({ bytes: 86_085 }, "tools/call", 'a/"b"');
+  await post({ bytes: 86_085 }, "tools/call", 'a/"b"');
+  await post({ bytes: 500 }, "resources/read", "file:///a");
+  await post({ bytes: 40, status: 500 }, "tools/call", `=?base64?${Buffer.from("検索").toString("base64")}?=`);
+  await post({ bytes: 9000 }, "tools/call", "squeezed", { "accept-encoding": "gzip" });
+  nginx.kill("SIGQUIT");
+  await once(nginx, "exit");
+
+  const { run, events } = await importer(Date.now);
+  expect(await run([`${folder}/mcp.log`])).toMatchObject({ calls: 4, ignored: 2, rejected: 0, formats: ["nginx"] });
+  const large = { server: "crm", tool: 'a/"b"', res_bytes: 86_085, req_bytes: '{"bytes":86085}'.length, is_error: false };
+  expect(events).toMatchObject([large, large, { tool: "検索", res_bytes: 40, is_error: true }, { size_uncertain: true }]);
+  expect(events[0]!.ts).toBeGreaterThan(startMs - 1000);
+});
