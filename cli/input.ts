@@ -2,8 +2,7 @@ import { type Command, Option } from "commander";
 import { databaseDestination } from "@/ingest/pipeline/destinations";
 import { parseColumnMap, parseReadOptions } from "@/ingest/pipeline/read-options";
 import { UserError } from "@/lib/errors";
-import { plural } from "@/lib/format";
-import { describeOmissions } from "@/lib/imports/describe";
+import { describeOmissions, describeProblemAt } from "@/lib/imports/describe";
 import {
   type ColumnMap,
   DATE_ORDERS,
@@ -11,6 +10,7 @@ import {
   NO_COUNTS,
   type ReadOptions,
 } from "@/lib/imports/import";
+import { printable } from "@/lib/report/text";
 import type { Context } from "@/lib/store/store";
 import { dbOption, withDatabase, withScratchDatabase } from "./database";
 import { createDisplay } from "./import-display";
@@ -53,10 +53,12 @@ export async function loadFiles(context: Context, paths: string[], options: Read
   const display = createDisplay();
   const destination = await databaseDestination(context, importName(paths));
   const result = await importPaths(paths, destination, parseReadOptions(options), {
-    observer: display,
+    observer: { ...display, failure: undefined },
   }).finally(display.clear);
   if (result.failures.length > 0)
-    throw new UserError(`${plural(result.failures.length, "input")} could not be read.`);
+    throw new UserError(
+      result.failures.map((failure) => printable(describeProblemAt(failure))).join("\nerror: "),
+    );
   const omissions = describeOmissions({
     ...NO_COUNTS,
     rejected: result.rejected,

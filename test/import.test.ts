@@ -39,10 +39,19 @@ test("imports a pipe into the database of a running server, and reports a bad li
 });
 
 test("sends to a URL, where a second import adds nothing", async () => {
-  const args = ["import", file("calls.csv", "Op;Out\na;5\na;5\n"), "--url", server.url, "--server-name", "sent"];
+  const args = [
+    "import",
+    file("calls.csv", "Op;Out\na;5\na;5\n"),
+    "--url",
+    server.url,
+    "--server-name",
+    "sent",
+  ];
   expect(await run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining('"Op", "Out"') });
   await run([...args, "--map", "tool=Op,res_bytes=Out"]);
-  expect((await run([...args, "--map", "tool=Op", "--map", "res_bytes=Out"])).stdout).toContain("2 duplicates");
+  expect((await run([...args, "--map", "tool=Op", "--map", "res_bytes=Out"])).stdout).toContain(
+    "2 duplicates",
+  );
   expect(await callsOf("sent")).toBe(2);
 });
 
@@ -79,7 +88,8 @@ test("an upload that breaks off keeps its whole rows, and not the half one", asy
   outgoing.write(`--edge\r\nContent-Disposition: form-data; name="file"; filename="cut.csv"\r\n\r\n${csv}`);
   await expect.poll(() => callsOf("cut"), { timeout: 30_000 }).toBeGreaterThan(0);
   outgoing.destroy();
-  const entry = async () => (await server.get("/api/v1/imports")).imports.find(({ name }: any) => name === "cut.csv");
+  const entry = async () =>
+    (await server.get("/api/v1/imports")).imports.find(({ name }: any) => name === "cut.csv");
   await expect.poll(async () => (await entry()).state, { timeout: 30_000 }).toBe("interrupted");
   const [tool] = (await server.get("/api/v1/tools?server=cut")).tools;
   expect(tool.res_bytes.sum).toBe(tool.calls * 86_085);
@@ -89,5 +99,8 @@ test("a server that needs keys never reads its own folders", async () => {
   const { stdout } = await run(["keys", "create", "boss", "--role", "admin", "--db", server.db]);
   const headers = { authorization: `Bearer ${stdout.trim()}`, "x-forwarded-for": "127.0.0.1" };
   const response = await fetch(`${server.url}/api/v1/imports/transcripts`, { method: "POST", headers });
-  expect([response.status, (await response.json()).error]).toEqual([403, expect.stringContaining("local installation")]);
+  expect([response.status, (await response.json()).error]).toEqual([
+    403,
+    expect.stringContaining("local installation"),
+  ]);
 });

@@ -17,14 +17,18 @@ test.skipIf(!NGINX)("the recipe in the docs makes a real nginx log what import n
   const folder = dirname(config);
   const recipe = /```nginx\n(.*?)```/s.exec(readFileSync(packagePath("docs/logs.md"), "utf8"))![1]!;
 
-  // The answer is streamed in two parts, so it has no Content-Length.
   const upstream = createServer(async (incoming, response) => {
-    const { bytes, status = 200 } = JSON.parse(await text(incoming));
-    response.writeHead(status, { "content-type": "application/json" }).write("x");
-    response.end("x".repeat(bytes - 1));
+    const { bytes, status = 200, streamed } = JSON.parse(await text(incoming));
+    response.writeHead(status, {
+      "content-type": "application/json",
+      ...(!streamed && { "content-length": bytes }),
+    });
+    response.end("x".repeat(bytes));
   }).listen(`${folder}/upstream.sock`);
   onTestFinished(() => void upstream.close());
-  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${folder};`);
+  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
+    (kind) => `${kind}_temp_path ${folder};`,
+  );
   writeFileSync(
     config,
     `daemon off; master_process off; pid nginx.pid; events {}
@@ -53,14 +57,39 @@ test.skipIf(!NGINX)("the recipe in the docs makes a real nginx log what import n
   await post({ bytes: 86_085 }, "tools/call", 'a/"b"');
   await post({ bytes: 86_085 }, "tools/call", 'a/"b"');
   await post({ bytes: 500 }, "resources/read", "file:///a");
-  await post({ bytes: 40, status: 500 }, "tools/call", `=?base64?${Buffer.from("検索").toString("base64")}?=`);
+  await post(
+    { bytes: 40, status: 500 },
+    "tools/call",
+    `=?base64?${Buffer.from("検索").toString("base64")}?=`,
+  );
   await post({ bytes: 9000 }, "tools/call", "squeezed", { "accept-encoding": "gzip" });
-  nginx.kill("SIGQUIT");
-  await once(nginx, "exit");
+  await post({ bytes: 50_000, streamed: true }, "tools/call", "streamed");
+  await expect
+    .poll(() => readFileSync(`${folder}/mcp.log`, "utf8"), { timeout: 30_000 })
+    .toContain("streamed");
 
   const { run, events } = await importer(Date.now);
-  expect(await run([`${folder}/mcp.log`])).toMatchObject({ calls: 4, ignored: 2, rejected: 0, formats: ["nginx"] });
-  const large = { server: "crm", tool: 'a/"b"', res_bytes: 86_085, req_bytes: '{"bytes":86085}'.length, is_error: false };
-  expect(events).toMatchObject([large, large, { tool: "検索", res_bytes: 40, is_error: true }, { size_uncertain: true }]);
+  expect(await run([`${folder}/mcp.log`])).toMatchObject({
+    calls: 5,
+    ignored: 2,
+    rejected: 0,
+    formats: ["nginx"],
+  });
+  const large = {
+    server: "crm",
+    tool: 'a/"b"',
+    res_bytes: 86_085,
+    req_bytes: '{"bytes":86085}'.length,
+    is_error: false,
+  };
+  expect(events).toMatchObject([
+    large,
+    large,
+    { tool: "検索", res_bytes: 40, is_error: true },
+    { size_uncertain: true },
+    { tool: "streamed" },
+  ]);
+  // With no Content-Length the bytes are counted as they pass, and include the framing of the chunks.
+  expect(events[4]!.res_bytes! / 50_000).toBeCloseTo(1, 2);
   expect(events[0]!.ts).toBeGreaterThan(startMs - 1000);
 });

@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { finished } from "node:stream";
 import { Worker } from "node:worker_threads";
 import { packagePath } from "@/cli/package-path";
 import { errorReply, type Reply } from "@/ingest/http/route";
 import { send } from "./http";
-import { finished } from "node:stream";
 
 interface Install {
   db: string;
@@ -22,7 +22,10 @@ type Route = (request: IncomingMessage, response: ServerResponse, install: Insta
 function uploadTo(name: string): Route {
   return async (request, response, { db }) => {
     // Without a limit, a sender that hangs would keep its thread for ever.
-    response.setTimeout(STALL_MS, () => request.complete || request.destroy(new Error("The upload stalled.")));
+    response.setTimeout(
+      STALL_MS,
+      () => request.complete || request.destroy(new Error("The upload stalled.")),
+    );
     const contentType = request.headers["content-type"] ?? "";
     const reply = await onThread(name, { db, url: request.url, contentType }, request);
     // A browser shows no answer before it has sent the whole body.
@@ -51,9 +54,9 @@ async function onThread(name: string, workerData: object, body?: IncomingMessage
     const { stdin } = worker;
     // When the caller goes away, the worker sees a body that ends early and keeps what it has read.
     if (stdin && body) {
- body.pipe(stdin);
- finished(body, (error) => error && stdin.end());
-}
+      body.pipe(stdin);
+      finished(body, (error) => error && stdin.end());
+    }
     return await new Promise<Reply>((resolve, reject) =>
       worker.once("message", resolve).once("error", reject),
     );

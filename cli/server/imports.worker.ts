@@ -31,7 +31,9 @@ async function importTranscripts(context: Context): Promise<ImportResult> {
 const { db, contentType } = workerData as ImportRequest;
 try {
   const result = await withDatabase(db, {}, (context) =>
-    contentType === undefined ? importTranscripts(context) : importUpload(context, process.stdin, contentType),
+    contentType === undefined
+      ? importTranscripts(context)
+      : importUpload(context, process.stdin, contentType),
   );
   parentPort?.postMessage(jsonReply(200, result));
 } catch (error) {

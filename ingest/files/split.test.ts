@@ -28,10 +28,16 @@ const sizes = fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1 });
 test("lines and their numbers do not depend on where chunks end", () => {
   const line = fc.string({ unit: fc.constantFrom("a", "é", "語", "😀", '"', "\t") });
   fc.assert(
-    fc.property(fc.array(line), fc.constantFrom("\n", "\r\n"), fc.constantFrom("", "\ufeff"), sizes, (lines, ending, mark, sizes) => {
-      const expected = lines.map((text, index) => [index + 1, text]).filter(([, text]) => text !== "");
-      expect(split(splitLines, mark + lines.join(ending), sizes)).toEqual(expected);
-    }),
+    fc.property(
+      fc.array(line),
+      fc.constantFrom("\n", "\r\n"),
+      fc.constantFrom("", "\ufeff"),
+      sizes,
+      (lines, ending, mark, sizes) => {
+        const expected = lines.map((text, index) => [index + 1, text]).filter(([, text]) => text !== "");
+        expect(split(splitLines, mark + lines.join(ending), sizes)).toEqual(expected);
+      },
+    ),
   );
 });
 
@@ -40,7 +46,9 @@ test("the objects of an array come out whole, however it is printed and chunked"
   fc.assert(
     fc.property(fc.array(row), fc.constantFrom(0, 2), sizes, (rows, indent, sizes) => {
       const objects = split(splitJson, JSON.stringify(rows, null, indent), sizes);
-      expect(objects.map(([, text]) => JSON.stringify(JSON.parse(text)))).toEqual(rows.map((row) => JSON.stringify(row)));
+      expect(objects.map(([, text]) => JSON.stringify(JSON.parse(text)))).toEqual(
+        rows.map((row) => JSON.stringify(row)),
+      );
     }),
   );
 });

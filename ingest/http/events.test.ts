@@ -9,7 +9,11 @@ async function route() {
   const context = await testContext();
   async function post(body: unknown, contentType = "application/json") {
     const text = typeof body === "string" ? body : JSON.stringify(body);
-    const reply = await eventsRoute.handle({ contentType, search: "", body: Buffer.from(text) }, context.sink, { nowMs: NOW });
+    const reply = await eventsRoute.handle(
+      { contentType, search: "", body: Buffer.from(text) },
+      context.sink,
+      { nowMs: NOW },
+    );
     return { status: reply.status, ...JSON.parse(reply.body as string) };
   }
   return { context, post };
@@ -30,7 +34,15 @@ test("each rejection has the index of its event, whoever refused it", async () =
   const { context, post } = await route();
   await changeSettings(context, { retention_days: 10 });
   const old = { tool: "a", ts: "2026-01-01" };
-  const answer = await post([{ tool: "a", res_bytes: "5" }, old, { tool: "a" }, null, old, { tool: "a", res_bytes: -1 }, { res_bytes: 1 }]);
+  const answer = await post([
+    { tool: "a", res_bytes: "5" },
+    old,
+    { tool: "a" },
+    null,
+    old,
+    { tool: "a", res_bytes: -1 },
+    { res_bytes: 1 },
+  ]);
   expect([answer.status, answer.accepted, indexes(answer)]).toEqual([200, 1, [0, 1, 3, 4, 5, 6]]);
   expect(answer.rejected[1].reason).toContain("retention");
   expect(await sources(context)).toMatchObject([{ source: "api", calls: 1, rejected: 6 }]);
@@ -38,16 +50,27 @@ test("each rejection has the index of its event, whoever refused it", async () =
 
 test("a broken line of NDJSON costs only itself, and is not quoted", async () => {
   const { post } = await route();
-  const answer = await post('\ufeff{"tool":"a"}\r\n\r\n{"tool":secret}\n{"tool":"b","res_bytes":1e999}\n{"tool":"c"}', NDJSON);
+  const answer = await post(
+    '\ufeff{"tool":"a"}\r\n\r\n{"tool":secret}\n{"tool":"b","res_bytes":1e999}\n{"tool":"c"}',
+    NDJSON,
+  );
   expect([answer.accepted, indexes(answer)]).toEqual([2, [1, 2]]);
   expect(JSON.stringify(answer)).not.toContain("secret");
   expect(await post(jsonLines({ tool: "a" }, { tool: "b" }), "text/plain")).toMatchObject({ accepted: 2 });
 });
 
-test.each(["", "[]", "{", '[\n{"tool":"a"}\n', '{"res_bytes":5}', "7"])("%j holds nothing usable", async (body) => {
-  const { post } = await route();
-  expect(await post(body)).toMatchObject({ status: 400, accepted: 0, error: expect.any(String), rejected: expect.any(Array) });
-});
+test.each(["", "[]", "{", '[\n{"tool":"a"}\n', '{"res_bytes":5}', "7"])(
+  "%j holds nothing usable",
+  async (body) => {
+    const { post } = await route();
+    expect(await post(body)).toMatchObject({
+      status: 400,
+      accepted: 0,
+      error: expect.any(String),
+      rejected: expect.any(Array),
+    });
+  },
+);
 
 test("the answer to a flood of bad events stays small", async () => {
   const { post } = await route();
@@ -60,9 +83,18 @@ test("gateways post their own shapes, and their other traffic is no error", asyn
   const kong = (...rpc: object[]) => ({ started_at: NOW, ai: { mcp: { rpc } } });
   const call = { method: "tools/call", tool_name: "a", response_body_size: 5 };
   const nginx = { mcp_method: "tools/call", mcp_name: "a", body_bytes_sent: "7" };
-  const answer = await post([kong(call, call), kong({ ...call, response_body_size: -1 }), nginx, { tool_name: "a", res_bytes: 1 }]);
+  const answer = await post([
+    kong(call, call),
+    kong({ ...call, response_body_size: -1 }),
+    nginx,
+    { tool_name: "a", res_bytes: 1 },
+  ]);
   expect([answer.accepted, indexes(answer)]).toEqual([4, [1]]);
   expect(await post(kong({ method: "ping" }))).toMatchObject({ status: 200, accepted: 0, ignored: 1 });
   const bySource = (await sources(context)).map(({ source, calls, rejected }) => [source, calls, rejected]);
-  expect(bySource).toEqual([["kong", 2, 1], ["nginx", 1, 0], ["request-log", 1, 0]]);
+  expect(bySource).toEqual([
+    ["kong", 2, 1],
+    ["nginx", 1, 0],
+    ["request-log", 1, 0],
+  ]);
 });

@@ -13,7 +13,10 @@ async function follow(setup: Awaited<ReturnType<typeof importer>>, path: string)
     return running;
   };
   onTestFinished(async () => void (await stop()));
-  return { stop, reaches: (counts: object) => expect.poll(setup.counts, { timeout: 30_000 }).toEqual(counts) };
+  return {
+    stop,
+    reaches: (counts: object) => expect.poll(setup.counts, { timeout: 30_000 }).toEqual(counts),
+  };
 }
 
 test("survives a half-written line and every kind of rotation", async () => {

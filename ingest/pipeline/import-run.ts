@@ -169,7 +169,8 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
         const reached = piece.outcome
           ? settle(origin, piece, kept + (origin.resumed ?? 0) > 0 || rejected === 0)
           : piece.reached;
-        if (origin.mark) pendingMarks.set(origin.mark.key, { stamp: origin.mark.stamp, reached: reached ?? 0 });
+        if (origin.mark)
+          pendingMarks.set(origin.mark.key, { stamp: origin.mark.stamp, reached: reached ?? 0 });
         observer.progress?.(progress);
         const waiting = piece.idle || piece.outcome === "paused";
         if (waiting && pendingRecords > 0) await flush("running").then(() => storing);

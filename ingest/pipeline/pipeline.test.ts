@@ -9,7 +9,8 @@ import { deleteCalls } from "@/lib/upkeep/operations";
 import { importer, importText, jsonLines } from "@/test/support/import";
 
 const call = (tool: string, res_bytes = 1) => ({ tool, ts: "2026-10-01T09:00:00Z", res_bytes });
-const many = (count: number) => Array.from({ length: count }, (_, index) => jsonLines(call("a", index % 1000))).join("");
+const many = (count: number) =>
+  Array.from({ length: count }, (_, index) => jsonLines(call("a", index % 1000))).join("");
 
 test("a folder's unrelated files are skipped and counted, but a named one fails", async () => {
   const { run, write, folder, counts } = await importer();
@@ -19,13 +20,17 @@ test("a folder's unrelated files are skipped and counted, but a named one fails"
   write("memory/MEMORY.md", "tool,bytes\na,1\n");
   const notes = write("notes.txt", "Nothing to see\n");
   expect(await run([folder])).toMatchObject({ calls: 1, files: 1, unrelated: 4, failures: [], warnings: [] });
-  expect((await run([notes, write("b.jsonl", jsonLines(call("b")))])).failures).toMatchObject([{ path: notes }]);
+  expect((await run([notes, write("b.jsonl", jsonLines(call("b")))])).failures).toMatchObject([
+    { path: notes },
+  ]);
   expect(await counts()).toEqual({ a: 1, b: 1 });
   await expect(run([join(folder, "missing")])).rejects.toThrow(/missing.*no such file/);
 });
 
 test("a broken line is named without being quoted, even if it is the first", async () => {
-  const { calls, problems } = await importText(`{"tool":"a","result":{\n${jsonLines(call("a"))}{"result":secret}\n${jsonLines(call("b"))}`);
+  const { calls, problems } = await importText(
+    `{"tool":"a","result":{\n${jsonLines(call("a"))}{"result":secret}\n${jsonLines(call("b"))}`,
+  );
   expect([calls, problems.map(([line]) => line)]).toEqual([2, [1, 3]]);
   expect(JSON.stringify(problems)).not.toContain("secret");
 });

@@ -46,7 +46,8 @@ export async function importer(now = () => NOW) {
     events,
     write,
     destination,
-    run: async (paths: string[], options: ReadOptions = {}) => importPaths(paths, await destination(), options),
+    run: async (paths: string[], options: ReadOptions = {}) =>
+      importPaths(paths, await destination(), options),
     /** The stored calls of each tool. */
     async counts() {
       const { tools } = await leaderboard(context, EVERYTHING);
@@ -59,5 +60,9 @@ export async function importer(now = () => NOW) {
 export async function importText(content: string | Uint8Array, options: ReadOptions = {}) {
   const { run, write, events } = await importer();
   const result = await run([write("input", content)], options);
-  return { ...result, events, problems: [...result.failures, ...result.warnings].map(({ line, reason }) => [line, reason]) };
+  return {
+    ...result,
+    events,
+    problems: [...result.failures, ...result.warnings].map(({ line, reason }) => [line, reason]),
+  };
 }

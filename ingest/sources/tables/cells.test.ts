@@ -33,12 +33,20 @@ test.each([
   expect(read("ts", cell)).toBe(Date.UTC(2026, 9, 15, 21, 5));
 });
 
-test.each(["2026-02-30", "31/04/2026", "13/13/2026", "15 Oct", "21:05", "26-10-15", "1.79E+12", "2026-10-15 21:05 PST", "2026-10-15 25:00", "soon"])(
-  "refuses the time %s",
-  (cell) => {
-    expect(read("ts", cell)).toBeInstanceOf(BadCell);
-  },
-);
+test.each([
+  "2026-02-30",
+  "31/04/2026",
+  "13/13/2026",
+  "15 Oct",
+  "21:05",
+  "26-10-15",
+  "1.79E+12",
+  "2026-10-15 21:05 PST",
+  "2026-10-15 25:00",
+  "soon",
+])("refuses the time %s", (cell) => {
+  expect(read("ts", cell)).toBeInstanceOf(BadCell);
+});
 
 test("midnight and noon on a twelve-hour clock", () => {
   expect(read("ts", "10/15/2026 12:30 AM")).toBe(Date.UTC(2026, 9, 15, 0, 30));
@@ -54,9 +62,15 @@ test("the given zone applies only to times that name none", () => {
 
 test("a size reads back from how any of several locales writes it", () => {
   fc.assert(
-    fc.property(fc.nat(2 ** 31 - 1), fc.constantFrom("en-US", "en-IN", "fr-FR", "de-CH", "de-DE"), (size, locale) => {
-      expect(read("res_bytes", size.toLocaleString(locale), locale === "de-DE" ? { decimal: "comma" } : {})).toBe(size);
-    }),
+    fc.property(
+      fc.nat(2 ** 31 - 1),
+      fc.constantFrom("en-US", "en-IN", "fr-FR", "de-CH", "de-DE"),
+      (size, locale) => {
+        expect(
+          read("res_bytes", size.toLocaleString(locale), locale === "de-DE" ? { decimal: "comma" } : {}),
+        ).toBe(size);
+      },
+    ),
   );
 });
 
@@ -73,6 +87,9 @@ test.each([
   expect(read(field, cell)).toBe(value);
 });
 
-test.each(["NaN", "Infinity", "about 5", "12 parsecs", "1,23,4", "0x10", "#DIV/0!", "1.2.3"])("%s is no size", (cell) => {
-  expect(read("res_bytes", cell)).toBeInstanceOf(BadCell);
-});
+test.each(["NaN", "Infinity", "about 5", "12 parsecs", "1,23,4", "0x10", "#DIV/0!", "1.2.3"])(
+  "%s is no size",
+  (cell) => {
+    expect(read("res_bytes", cell)).toBeInstanceOf(BadCell);
+  },
+);

@@ -9,7 +9,9 @@ test("numbers equal rows exactly, in any order, also when the table has gone to 
       const occurrences = createOccurrences(16);
       const numbers = rows.map((row) => occurrences.next(hash53(String(row)), row % 7));
       occurrences.close();
-      expect(numbers).toEqual(rows.map((row, index) => rows.slice(0, index + 1).filter((other) => other === row).length));
+      expect(numbers).toEqual(
+        rows.map((row, index) => rows.slice(0, index + 1).filter((other) => other === row).length),
+      );
     }),
     { numRuns: 25 },
   );
