@@ -1,3 +1,58 @@
 import { z } from "zod";
+import { LIMITS } from "@/lib/limits";
+import { ANY_KEY, BOUNDS, CHANNELS, CHAR_MARKS, ITEM_MARKS, LEAF_KINDS, LINE_KINDS, type Node, type Outline, UNHELPFUL } from "./outline";
 
-export const outlineSchema = z.object({ rank: z.number() });
+const amount = z.number().min(0).max(LIMITS.size);
+const difference = z.number().min(-LIMITS.size).max(LIMITS.size);
+const flag = z.boolean().optional();
+const textSize = { bytes: amount, chars: amount, tokens: amount };
+const key = z.union([z.literal(ANY_KEY), z.string().max(BOUNDS.keyChars).regex(/^(@odata\.)?[\p{L}\d_@$+ -]+$/u)]);
+
+const nodeSchema: z.ZodType<Node> = z.object({
+  kind: z.enum(["object", "list", ...LEAF_KINDS]),
+  n: amount.min(1),
+  key: key.optional(),
+  size: z.object({ bytes: amount, keyBytes: amount, wide: amount, quotes: amount, tokens: amount, cellTokens: amount }),
+  constant: flag,
+  echo: flag,
+  lead: z.array(z.number().min(0).max(1)).max(ITEM_MARKS.length).optional(),
+  get children() {
+    return z.array(nodeSchema).max(BOUNDS.nodes).optional();
+  },
+});
+
+function countNodes({ children = [] }: Node): number {
+  return children.reduce((sum, child) => sum + countNodes(child), 1);
+}
+
+const partSchema = z.object({
+  channel: z.enum(CHANNELS),
+  size: z.object(textSize),
+  wireBytes: amount,
+  leadTokens: z.array(amount).max(CHAR_MARKS.length),
+  copy: flag,
+  quoted: flag,
+  json: z
+    .object({
+      root: nodeSchema.refine((root) => countNodes(root) <= BOUNDS.nodes, `must have at most ${BOUNDS.nodes} paths`),
+      layout: z.object({ indent: z.string().regex(/^[ \t]{0,16}$/), spaced: z.boolean() }),
+      layoutTokens: difference,
+      escapes: z.object({ bytes: difference, chars: difference, tokens: difference }),
+      frame: z.object(textSize),
+    })
+    .optional(),
+  lines: z
+    .array(z.object({ kind: z.enum(LINE_KINDS), lines: amount, ...textSize }))
+    .max(LINE_KINDS.length)
+    .optional(),
+});
+
+/** An outline that a sender made. It has no room for a value: the only free text is a short field name. */
+export const outlineSchema: z.ZodType<Outline> = z.object({
+  rank: z.int().min(0),
+  parts: z.array(partSchema).max(BOUNDS.parts),
+  other: z.object({ ...textSize, parts: amount }),
+  blobBytes: amount,
+  arguments: z.array(z.object({ key, bytes: amount })).max(BOUNDS.arguments),
+  unhelpful: z.enum(UNHELPFUL).optional(),
+});

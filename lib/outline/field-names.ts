@@ -1,0 +1,107 @@
+import { isObject } from "@/lib/json";
+import { FIELD_WORDS } from "./field-words";
+import { BOUNDS } from "./outline";
+
+/** The values that some objects at one path hold under each key. */
+export type Columns = Map<string, unknown[]>;
+
+interface Place {
+  objects: number;
+  /** The objects are the items of a list. */
+  rows: boolean;
+  /** The call's argument values. A key that repeats one was looked up by it. */
+  echoes: Set<unknown>;
+}
+
+/**
+ * The keys that are field names, and so may be stored. All others count as data: a key is kept only on some
+ * evidence, since a name lost costs a little detail and an address or a token kept is a leak.
+ */
+export function fieldNames(columns: Columns, { objects, rows, echoes }: Place): Set<string> {
+  const keys = [...columns.keys()];
+  if (keys.length > 20 * BOUNDS.keys) return new Set();
+  const recurs = (key: string) => objects > 1 && (columns.get(key)?.length ?? 0) >= 0.8 * objects;
+  const plain = keys.filter(isPlainName);
+  const common = new Set(plain.filter(isCommonName));
+  const samples = new Map(keys.map((key) => [key, columns.get(key)?.find((value) => value !== null)]));
+  const types = new Set([...samples.values()].filter((value) => value !== undefined).map(typeOf));
+
+  if (rows && keys.some(recurs)) {
+    const named = (key: string) => (recurs(key) ? isPlainName(key) || isHeading(key) : common.has(key));
+    const optional = (key: string) => keys.length <= BOUNDS.keys && !/\d/.test(key) && !echoes.has(key);
+    return new Set([...keys.filter(named), ...(common.size > 0 ? plain.filter(optional) : [])]);
+  }
+  // One address or id among values of a kind makes the object a map, whatever its other keys look like.
+  const alike = types.size <= 1;
+  if (alike && common.size < keys.length / 4) {
+    const [only = ""] = plain;
+    return new Set(keys.length === 1 && types.has("list") && /^[a-z_]{4,}s$/.test(only) && !echoes.has(only) ? plain : []);
+  }
+  const scalars = !types.has("object") && !types.has("list");
+  const isRecord = alike ? scalars && plain.length === keys.length : plain.length > keys.length / 2;
+  if (!isRecord) return common;
+
+  const twins = twinKeys(samples);
+  const numbered = plain.filter((key) => /\d/.test(key) && !common.has(key));
+  const isField = (key: string) =>
+    !echoes.has(key) && !twins.has(key) && (!/\d/.test(key) || (numbered.length < 3 && /^\D+\d$/.test(key)));
+  return new Set(plain.filter((key) => common.has(key) || isField(key)));
+}
+
+/** Spelled as programmers spell names, and not as an address, path, id or token is. */
+export function isPlainName(key: string): boolean {
+  if (key.length > BOUNDS.keyChars) return false;
+  if (key === "+1" || key === "-1" || key.startsWith("@odata.")) return /^[\w@.+-]+$/.test(key);
+  if (!/^[@$_]{0,2}[A-Za-z][\w-]*$/.test(key)) return false;
+  if (isCommonName(key)) return true;
+  const words = wordsOf(key);
+  const letters = words.join("").length;
+  return (
+    /^\D+(\d{1,2}([_A-Za-z]\D*)?)?$/.test(key) &&
+    !/^[A-Z]+-\d|^(sk|pk|rk|gh[pousr]|xox[a-z]|glpat)[_-]|^AKIA/.test(key) &&
+    !(words.length >= 4 && letters < 2.5 * words.length) &&
+    words.every((word) => word.length <= 20 && !/[^aeiouy\d]{6}/.test(word))
+  );
+}
+
+export function isCommonName(key: string): boolean {
+  const words = wordsOf(key);
+  return words.length <= 4 && words.every(isFieldWord);
+}
+
+function isFieldWord(word: string): boolean {
+  const singulars = [word, word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
+  return singulars.some((form) => FIELD_WORDS.has(form));
+}
+
+function wordsOf(key: string): string[] {
+  return key
+    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean);
+}
+
+/** A column heading of a table: common words with spaces, or a short word in another script. */
+function isHeading(key: string): boolean {
+  if (/^[A-Za-z ]{1,40}$/.test(key)) return isCommonName(key);
+  return /^[\p{L}_]{1,12}$/u.test(key) && /[^\p{Script=Latin}_]/u.test(key);
+}
+
+/** Keys whose objects have the same fields as a sibling's, as the entries of a map do. */
+function twinKeys(samples: Map<string, unknown>): Set<string> {
+  const firstWith = new Map<string, string>();
+  const twins = new Set<string>();
+  for (const [key, value] of samples) {
+    if (!isObject(value)) continue;
+    const fields = Object.keys(value).join();
+    const first = firstWith.get(fields);
+    if (first === undefined) firstWith.set(fields, key);
+    else if (fields) twins.add(first).add(key);
+  }
+  return twins;
+}
+
+function typeOf(value: unknown): string {
+  return Array.isArray(value) ? "list" : typeof value;
+}

@@ -1,0 +1,42 @@
+import { isTooDeep, parseJson } from "@/lib/json";
+import type { Layout } from "./outline";
+
+/** JSON inside a text, with the prose or code fence around it. */
+export interface FoundJson {
+  before: string;
+  source: string;
+  after: string;
+  value: unknown;
+}
+
+export const COMPACT: Layout = { indent: "", spaced: false };
+
+/** The object or list that makes up a text, or most of it. Null also if it is nested past the limit. */
+export function findJson(text: string): FoundJson | null {
+  const lead = text.slice(0, 2000);
+  const starts = new Set([lead.search(/[{[]/), lead.search(/(?<=\n)[{[]/)]);
+  for (const start of starts) {
+    if (start < 0) continue;
+    const end = text.lastIndexOf(text[start] === "{" ? "}" : "]") + 1;
+    if (end - start < text.trim().length / 2) continue;
+    const source = text.slice(start, end);
+    const parsed = parseJson(source);
+    if ("value" in parsed && !isTooDeep(parsed.value)) {
+      return { before: text.slice(0, start), source, after: text.slice(end), value: parsed.value };
+    }
+  }
+  return null;
+}
+
+export function layoutOf(source: string): Layout {
+  const lead = source.slice(0, 4000);
+  const indent = /^[{[]\r?\n([ \t]{1,16})/.exec(lead)?.[1] ?? "";
+  return { indent, spaced: /[:,] /.test(lead.replace(/"(\\.|[^"\\])*("|\\?$)/g, "")) };
+}
+
+/** The same JSON with every character that needs no escape written as itself. */
+export function unescapeJson(source: string): string {
+  return source.replace(/\\(?:ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|u[\da-f]{4}|.)/gi, (sequence) =>
+    sequence.length === 2 && sequence !== "\\/" ? sequence : JSON.stringify(JSON.parse(`"${sequence}"`)).slice(1, -1),
+  );
+}

@@ -1,0 +1,65 @@
+import type { LeafKind, Unhelpful } from "./outline";
+
+const LONG_RUN = /(?<![\w+/-])[\w+/][\w+/\r\n-]{255,}={0,2}/g;
+const URL_START = /^[a-z][a-z\d+.-]{1,20}:\/\/\S*$/i;
+const UUID_OR_HEX = /^([a-z]{1,12}[_:-])?([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,128})$/i;
+/** A frame as Node, Java, .NET, Python, Go and Ruby print it. */
+const FRAME =
+  /^\s+at \S.{0,400}(:\d+\)?|:line \d+|\((<anonymous>|native|Native Method|Unknown Source)\))\s*$|^\s+File ".{1,400}", line \d+|^Traceback \(most recent|^goroutine \d+ \[|^\s+\S{1,400}\.go:\d+|^\s+from \S{1,400}:\d+:in /;
+const BARE_ERROR =
+  /^\W*((an? )?(unknown|unexpected|internal( server)?|request|tool( call| execution)?|operation)? ?(error|failed|failure|exception)( occurred)?\W*)*(something went wrong|\[object Object\]?|undefined|null|[45]\d\d)?\W*$/i;
+const CUT = /[[(<.…] ?(output |result |response |content )?truncated\b|\\?"(is_?)?truncated\\?": ?true/i;
+const GUIDANCE = /cursor|offset|\bpage|next|narrow|filter|refine|\b(use|call|pass|set|try|specify|request)\b/i;
+
+/** Encoded data mixes cases and digits, and has few breaks. A run of one letter or a list of paths does not. */
+function isEncoded(run: string): boolean {
+  const sample = run.slice(0, 2000);
+  const share = (pattern: RegExp) => (sample.match(pattern)?.length ?? 0) / sample.length;
+  return share(/[A-Z]/g) > 0.15 && share(/[a-z]/g) > 0.05 && share(/\d/g) > 0.005 && share(/\n/g) < 0.02;
+}
+
+export function replaceBase64(text: string, replacement: (run: string) => string): string {
+  return text.replace(LONG_RUN, (run) => (isEncoded(run) ? replacement(run) : run));
+}
+
+/** Whether each line belongs to a stack trace. Python prints the source under a frame. */
+export function traceLines(lines: string[]): boolean[] {
+  let inPythonFrame = false;
+  return lines.map((line) => {
+    const isFrame = line.length < 1000 && FRAME.test(line);
+    inPythonFrame = isFrame ? line.includes('File "') : inPythonFrame && line.startsWith("    ");
+    return isFrame || inPythonFrame;
+  });
+}
+
+function hasTrace(text: string): boolean {
+  return traceLines(text.slice(0, 20_000).split(/\n|\\n/)).filter(Boolean).length >= 3;
+}
+
+export function kindOf(value: unknown): LeafKind {
+  if (typeof value === "object" || value === "") return "empty";
+  if (typeof value !== "string") return "scalar";
+  if (value.length >= 256) {
+    const start = value.slice(0, 4000);
+    if (replaceBase64(start, () => "").length < start.length / 4) return "base64";
+    return hasTrace(value) ? "stack-trace" : URL_START.test(start) ? "url" : "text";
+  }
+  if (URL_START.test(value)) return "url";
+  return UUID_OR_HEX.test(value) || isRandomLooking(value) ? "opaque-id" : "text";
+}
+
+/** Words switch between lower case, upper case and digits rarely; generated ids do so every few characters. */
+function isRandomLooking(text: string): boolean {
+  if (!/^[\w+/=-]{12,}$/.test(text)) return false;
+  const switches = text.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])|[A-Z]{2}(?=[a-z])/g)?.length ?? 0;
+  return switches >= Math.max(4, text.length / 5);
+}
+
+export function unhelpfulness(text: string, isError: boolean): Unhelpful | undefined {
+  if (isError) {
+    if (hasTrace(text)) return "stack-trace";
+    return text.length <= 60 && BARE_ERROR.test(text) ? "bare-error" : undefined;
+  }
+  const ends = text.length > 400 ? `${text.slice(0, 200)}\n${text.slice(-200)}` : text;
+  return CUT.test(ends) && !GUIDANCE.test(ends) ? "bare-cut" : undefined;
+}
