@@ -3,7 +3,7 @@ import type { Fix } from "./fix";
 
 /** What the field breakdown and the simulator return. These are also the API's shapes. */
 
-export const MARKS = ["url", "opaque-id", "base64", "empty", "constant", "echo"] as const;
+export const MARKS = ["url", "opaque-id", "base64", "empty", "constant", "echo", "stack-trace"] as const;
 export type Mark = (typeof MARKS)[number];
 
 /** One JSON path. Its figures are means per call, and include its key and all that lies under it. */

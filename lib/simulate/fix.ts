@@ -1,10 +1,14 @@
 import { z } from "zod";
 import { LIMITS } from "@/lib/limits";
 
+export const DEFAULT_FOLLOW_UPS = 0.5;
+export const DEFAULT_DETAIL_RATE = 0.1;
+export const DEFAULT_FETCH_RATE = 0.25;
+
 const paths = z.array(z.string().min(1).max(2000)).max(2000);
 const amount = z.int().min(1).max(LIMITS.size);
 const share = z.number().min(0).max(1);
-const followUps = z.number().min(0).max(100_000).default(0.5);
+const followUps = z.number().min(0).max(100_000).default(DEFAULT_FOLLOW_UPS);
 
 const FIXES = [
   z.object({ fix: z.literal("minify") }),
@@ -14,15 +18,23 @@ const FIXES = [
   /** `paths` are as the field breakdown gives them. */
   z.object({ fix: z.literal("drop"), paths }),
   /** `detail_rate` is the share of calls that are made again for the detailed form. */
-  z.object({ fix: z.literal("concise"), keep: paths.optional(), detail_rate: share.default(0.1) }),
+  z.object({
+    fix: z.literal("concise"),
+    keep: paths.optional(),
+    detail_rate: share.default(DEFAULT_DETAIL_RATE),
+  }),
   z.object({ fix: z.literal("drop-opaque") }),
   z.object({ fix: z.literal("drop-base64") }),
   /** `follow_ups` is how many further pages the model asks for after a call, as far as there are any. */
   z.object({ fix: z.literal("page"), limit: amount, follow_ups: followUps }),
   z.object({ fix: z.literal("table") }),
   z.object({ fix: z.literal("single-copy") }),
-  /** `fetch_rate` is the share of links that the model goes on to read whole. */
-  z.object({ fix: z.literal("link"), fetch_rate: share.default(0.25) }),
+  /** `fetch_rate` is the share of links that the model goes on to read whole. Results up to `over_chars` stay. */
+  z.object({
+    fix: z.literal("link"),
+    fetch_rate: share.default(DEFAULT_FETCH_RATE),
+    over_chars: z.int().min(0).default(0),
+  }),
   z.object({ fix: z.literal("truncate"), chars: amount, follow_ups: followUps }),
   z.object({ fix: z.literal("short-errors") }),
   /** Caps each result by means left open. It needs no outlines. */
@@ -38,3 +50,4 @@ export const fixSchema = z.discriminatedUnion("fix", FIXES, {
 export type Fix = z.output<typeof fixSchema>;
 /** A fix as a user writes it, with the assumptions left to their defaults. */
 export type FixInput = z.input<typeof fixSchema>;
+export type FixOf<Name extends Fix["fix"]> = Extract<Fix, { fix: Name }>;

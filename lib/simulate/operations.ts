@@ -1,14 +1,105 @@
+import { randomBytes } from "node:crypto";
+import { priceOf } from "@/lib/cost/prices";
+import { sumCosts } from "@/lib/cost/replay";
+import { definitions } from "@/lib/definitions/operations";
+import { UserError } from "@/lib/errors";
+import { clientProfile } from "@/lib/measure/clients";
+import { leaderboard, tasks } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
+import { collection, documentKey } from "@/lib/store/collection";
 import type { Context } from "@/lib/store/store";
-import type { FieldBreakdown, Plan, ServerWhatIfs, Simulation } from "./answers";
+import { validate } from "@/lib/validate";
+import type { FieldBreakdown, Plan, PlanItem, ServerWhatIfs, Simulation } from "./answers";
+import { breakdownOf } from "./breakdown";
+import { findTool, loadTool } from "./load-tool";
+import { pastedSubject } from "./pasted";
+import { planSchema, simulationSchema, whatIfSchema } from "./request";
+import { simulationOf } from "./simulation";
+import { readSetting } from "./traffic";
+import { cachedTaskUse, monthlyTasks, pastedVolume, trafficVolume } from "./volume";
+import { whatIfsOf } from "./what-ifs";
 
-type Op<Args extends unknown[], R> = (context: Context, ...args: Args) => Promise<R>;
-const pending = () => Promise.reject(new Error("The simulator is not in place."));
+/** The fields of the query's tool. Null if only sizes are known of it, or it has no call. */
+export async function fieldBreakdown(context: Context, query: Query): Promise<FieldBreakdown | null> {
+  const subject = (await findTool(context, query))?.subject;
+  return subject ? breakdownOf(subject) : null;
+}
 
-export const fieldBreakdown: Op<[Query], FieldBreakdown | null> = async () => null;
-export const simulate: Op<[Query, unknown], Simulation> = pending;
-export const serverWhatIfs: Op<[Query, unknown], ServerWhatIfs> = pending;
-export const savePlan: Op<[Query, unknown], Plan> = pending;
-export const plans: Op<[], Plan[]> = async () => [];
-export const plan: Op<[string], Plan | null> = async () => null;
-export const deletePlan: Op<[string], void> = pending;
+/** Tries fixes on the body's `result`, or else on the query's tool. */
+export async function simulate(context: Context, query: Query, body: unknown): Promise<Simulation> {
+  const { result, fixes, ...given } = validate(simulationSchema, body);
+  if (result !== undefined && result !== null) {
+    const subject = pastedSubject(await readSetting(context), query, result);
+    return simulationOf(subject, fixes, pastedVolume(given), query);
+  }
+  const { subject, tool, selection } = await loadTool(context, query);
+  const [use] = await cachedTaskUse(context, selection, tool.calls);
+  return simulationOf(subject, fixes, trafficVolume(given, tool, use), query);
+}
+
+export async function serverWhatIfs(context: Context, query: Query, params: unknown): Promise<ServerWhatIfs> {
+  const given = validate(whatIfSchema, params);
+  const { server } = query;
+  if (server === null) throw new UserError("server: is required");
+  const whole = { ...query, tool: null };
+  const { tools } = await leaderboard(context, whole);
+  const [listed] = (await definitions(context, whole)).servers;
+  if (tools.length === 0 && !listed)
+    throw new UserError(`No call or tool list of the server "${server}" is in the selection.`, 404);
+  const { total } = await tasks(context, whole, { offset: 0, limit: 1 });
+  const times = tools.flatMap(({ first_seen, last_seen }) => [first_seen, last_seen]).sort();
+  const [first, last] = [times[0], times.at(-1)];
+  const assumptions = {
+    ...given,
+    requests_per_task: given.requests_per_task ?? query.sends,
+    tasks_per_month: given.tasks_per_month ?? (first && last ? monthlyTasks(total, first, last).tasks : 1000),
+  };
+  const [usual] = tools.flatMap(({ mix }) => mix).sort((a, b) => b.billed_tokens - a.billed_tokens);
+  const model = query.model ?? usual?.model ?? listed?.model ?? clientProfile(query.client).usualModel;
+  const billed = tools.flatMap(({ billed_tokens }) => billed_tokens ?? []);
+  const what_ifs = whatIfsOf({
+    ...assumptions,
+    query,
+    price: priceOf(model, (await readSetting(context)).settings.prices, context.now()),
+    resultTokens: billed.length > 0 ? billed.reduce((a, b) => a + b) / total : null,
+    definitions: listed,
+  });
+  return { server, what_ifs, assumptions };
+}
+
+const planDocuments = collection<Plan>("plan");
+
+/** Stores what the fixes are predicted to do now, so that the outcome can later be set beside it. */
+export async function savePlan(context: Context, query: Query, body: unknown): Promise<Plan> {
+  const request = validate(planSchema, body);
+  const items: PlanItem[] = [];
+  for (const { server, tool, ...rest } of request.items) {
+    const selection = { ...query, server, tool };
+    const { before, after, saving, steps, assumptions } = await simulate(context, selection, rest);
+    const { calls } = (await loadTool(context, selection)).tool;
+    items.push({ server, tool, fixes: rest.fixes, calls, before, after, saving, steps, assumptions });
+  }
+  const saved = {
+    id: randomBytes(6).toString("hex"),
+    name: request.name,
+    created: new Date(context.now()).toISOString(),
+    items,
+    saving_per_month: sumCosts(items.map(({ saving }) => saving.cost_per_month)),
+  };
+  await context.store.write((tx) => planDocuments.put(tx, documentKey(saved.id), saved));
+  return saved;
+}
+
+/** Newest first. */
+export async function plans({ store }: Context): Promise<Plan[]> {
+  const all = await store.read((tx) => planDocuments.list(tx));
+  return [...all.values()].sort((a, b) => b.created.localeCompare(a.created));
+}
+
+export async function plan({ store }: Context, id: string): Promise<Plan | null> {
+  return (await store.read((tx) => planDocuments.get(tx, documentKey(id)))) ?? null;
+}
+
+export function deletePlan({ store }: Context, id: string): Promise<void> {
+  return store.write((tx) => planDocuments.delete(tx, [documentKey(id)]));
+}

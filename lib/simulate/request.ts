@@ -1,5 +1,8 @@
 import { z } from "zod";
+import { UserError } from "@/lib/errors";
 import { nameField } from "@/lib/event/fields";
+import { isTooDeep } from "@/lib/json";
+import { LIMITS } from "@/lib/limits";
 import { fixSchema } from "./fix";
 
 export const DEFAULT_CALL_TOKENS = 100;
@@ -48,3 +51,8 @@ export const planSchema = z.object({
 
 export type SimulationRequest = z.input<typeof simulationSchema>;
 export type PlanRequest = z.input<typeof planSchema>;
+
+/** Asked before a body is handed to another thread, which copies it by recursion. */
+export function refuseDeep(value: unknown): void {
+  if (isTooDeep(value)) throw new UserError(`The JSON is nested more than ${LIMITS.nesting} levels deep.`);
+}

@@ -1,0 +1,6 @@
+import { route } from "@/app/api/route-handler";
+import { parseStatuses } from "@/lib/findings/life";
+
+export const GET = route(({ service, query, params }) =>
+  service.findings(query, parseStatuses(params.status)),
+);

@@ -1,0 +1,12 @@
+import { route } from "@/app/api/route-handler";
+import { UserError } from "@/lib/errors";
+import { isObject } from "@/lib/json";
+import { parseQuery } from "@/lib/query/query";
+import { refuseDeep } from "@/lib/simulate/request";
+
+export const POST = route(async ({ service, params, json }) => {
+  const body = await json();
+  if (!isObject(body)) throw new UserError("The body must be {result, fixes} or {server, tool, fixes}.");
+  refuseDeep(body);
+  return service.simulate(parseQuery({ ...params, ...body }, Date.now()), body);
+});

@@ -1,0 +1,132 @@
+import type { ClientProfile } from "@/lib/measure/clients";
+import { offeredBy } from "@/lib/measure/offered";
+import { COMPACT } from "@/lib/outline/json-text";
+import type { Channel, Layout, LineKind, Node, Outline, Part } from "@/lib/outline/outline";
+
+/**
+ * One result as the fixes so far have left it. A pasted result's draft is written out and measured, and an
+ * outline's is estimated, so each fix is written once.
+ */
+export interface Draft {
+  client: ClientProfile;
+  isError: boolean;
+  pieces: Piece[];
+  /** Calls for further pages, and the size of all that they return as a multiple of this result. */
+  followUps: { calls: number; pages: number };
+  /** Fuller forms that the model asks for after a share of the calls: the detailed one, or what a link holds. */
+  refetches: { draft: Draft; rate: number }[];
+  linked?: boolean;
+  blobBytes: number;
+  targetTokens?: number;
+  declaredChars?: number;
+}
+
+export interface Piece {
+  part: Part;
+  channel: Channel;
+  /** Null for plain text. */
+  tree: Node | null;
+  layout: Layout;
+  /** The JSON is written anew from `tree`, and not left as it was sent. */
+  rewritten: boolean;
+  unescaped: boolean;
+  /** The path of the list that is written as a table. */
+  table?: string;
+  /** Kinds of line taken out of plain text. */
+  without: LineKind[];
+  /** Cut to its first `chars`, and then ended with `notice`. It is no longer JSON. */
+  cut?: { chars: number; notice: string };
+}
+
+/** A fix made ready for one tool or result. */
+export interface Transform {
+  label: string;
+  lossy: boolean;
+  /** What it assumes. */
+  note?: string;
+  /** Why it may have changed nothing. */
+  otherwise: string;
+  /** Returns the same draft if there is nothing to change. */
+  apply(draft: Draft, charsOf: (piece: Piece) => number): Draft;
+}
+
+export function startDraft(
+  { parts, blobBytes }: Pick<Outline, "parts" | "blobBytes">,
+  client: ClientProfile,
+  isError: boolean,
+  treeOf = (part: Part) => part.json?.root ?? null,
+): Draft {
+  const pieces = parts.map((part) => ({
+    part,
+    channel: part.channel,
+    tree: treeOf(part),
+    layout: part.json?.layout ?? COMPACT,
+    rewritten: false,
+    unescaped: false,
+    without: [],
+  }));
+  return { client, isError, pieces, blobBytes, followUps: { calls: 0, pages: 0 }, refetches: [] };
+}
+
+export function mapPieces(draft: Draft, change: (piece: Piece) => Piece): Draft {
+  const pieces = draft.pieces.map((piece) => (piece.cut ? piece : change(piece)));
+  return pieces.every((piece, index) => piece === draft.pieces[index]) ? draft : { ...draft, pieces };
+}
+
+export function mapTrees(draft: Draft, change: (tree: Node, piece: Piece) => Node): Draft {
+  return mapPieces(draft, (piece) => {
+    const tree = piece.tree && change(piece.tree, piece);
+    return tree === piece.tree ? piece : { ...piece, tree, rewritten: true };
+  });
+}
+
+export function withoutLines(draft: Draft, kind: LineKind): Draft {
+  return mapPieces(draft, (piece) =>
+    piece.part.lines?.some((group) => group.kind === kind) && !piece.without.includes(kind)
+      ? { ...piece, without: [...piece.without, kind] }
+      : piece,
+  );
+}
+
+/** Charges for the further pages that the model asks for, as far as `remaining` pages are left. */
+export function withFollowUps(draft: Draft, wanted: number, remaining: number): Draft {
+  const { calls, pages } = draft.followUps;
+  const asked = Math.min(wanted, Math.ceil(remaining));
+  // The last page may be part full.
+  const returned = remaining < 1 ? asked * remaining : Math.min(asked, remaining);
+  return { ...draft, followUps: { calls: calls + asked, pages: pages + returned } };
+}
+
+const PROBE = [
+  { type: "text", text: "text" },
+  { type: "resource", resource: { text: "resource" } },
+];
+const probed = new Map<string, Set<string>>();
+
+/** The channels that the client passes on to the model. `resource` stands for images and links as well. */
+export function offeredChannels({ client, isError, pieces }: Draft): Set<string> {
+  const structuredContent = pieces.some(({ channel }) => channel === "structured") ? {} : undefined;
+  const key = `${client.id} ${isError} ${structuredContent}`;
+  const channels =
+    probed.get(key) ??
+    new Set(offeredBy({ content: PROBE, structuredContent, isError }, client).texts.map(({ from }) => from));
+  probed.set(key, channels);
+  return channels;
+}
+
+export function offeredPieces(draft: Draft): Piece[] {
+  const channels = offeredChannels(draft);
+  return draft.pieces.filter(({ channel }) => channels.has(channel));
+}
+
+/** With what the model reads moved into text. A table or a cut text is no JSON, and `structuredContent` would hide it. */
+export function asText(draft: Draft): Draft {
+  const structured = draft.pieces.find(({ channel }) => channel === "structured");
+  if (!structured) return draft;
+  if (structured.part.copy) return { ...draft, pieces: draft.pieces.filter((piece) => piece !== structured) };
+  if (!offeredChannels(draft).has("structured")) return draft;
+  const pieces = offeredPieces(draft).map((piece) =>
+    piece === structured ? { ...piece, channel: "text" as const } : piece,
+  );
+  return { ...draft, pieces };
+}

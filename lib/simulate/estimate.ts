@@ -1,0 +1,155 @@
+import {
+  CHAR_MARKS,
+  type JsonOutline,
+  type Layout,
+  NO_TEXT,
+  type Node,
+  sumOf,
+  type TextSize,
+} from "@/lib/outline/outline";
+import { addSize } from "@/lib/outline/text-size";
+import { withCursor } from "./cursor";
+import type { Piece } from "./draft";
+import { columnsOf, eachCell, tableEnvelope } from "./fixes/table";
+import { interpolate } from "./interpolate";
+import { itemCount, listAt } from "./paths";
+
+/** The size that a piece would have if it were written out, from its outline alone. */
+export interface PieceSize extends TextSize {
+  wireBytes: number;
+}
+
+/** `escapes` counts the characters that take a second byte inside a JSON string. */
+type Written = TextSize & { escapes: number };
+
+/** For the little text that a fix adds, which no outline has counted. */
+const CHARS_PER_TOKEN = 3.2;
+const BLOCK_BYTES = '{"type":"text","text":""},'.length;
+
+const known = new WeakMap<Piece, PieceSize>();
+
+export function estimatePiece(piece: Piece): PieceSize {
+  const size = known.get(piece) ?? (piece.cut ? cutSize(piece, piece.cut) : wholeSize(piece));
+  known.set(piece, size);
+  return size;
+}
+
+function wholeSize(piece: Piece): PieceSize {
+  const { part, tree, channel } = piece;
+  if (!tree || !part.json || !piece.rewritten) {
+    let size = piece.unescaped && part.json ? addSize(part.size, part.json.escapes, -1) : part.size;
+    for (const group of part.lines ?? [])
+      if (piece.without.includes(group.kind)) size = addSize(size, group, -1);
+    return { ...size, wireBytes: (part.wireBytes * size.bytes) / (part.size.bytes || 1) || part.wireBytes };
+  }
+  const list = piece.table === undefined ? undefined : listAt(tree, piece.table);
+  const written = list ? tableSize(tree, list) : jsonSize(withCursor(tree), piece.layout, part.json);
+  let size = addSize(written, part.json.frame);
+  if (!piece.unescaped) size = addSize(size, part.json.escapes, escapedShare(tree, part.json.root));
+  if (channel !== "structured") return { ...size, wireBytes: size.bytes + written.escapes + BLOCK_BYTES };
+  if (part.quoted) size = addSize(size, { bytes: written.escapes, chars: written.escapes, tokens: 0 });
+  return { ...size, wireBytes: size.bytes + part.wireBytes - part.size.bytes };
+}
+
+function compactSize(node: Node): Written {
+  const sum = { bytes: -1, chars: -1, tokens: 0, escapes: 0 };
+  const visit = ({ size, children, n }: Node) => {
+    // A branch that has lost all its children has no last comma to turn into a bracket.
+    const bytes = (size?.bytes ?? 0) + (children?.length === 0 ? n : 0);
+    sum.bytes += bytes;
+    sum.chars += bytes - (size?.wide ?? 0);
+    sum.tokens += size?.tokens ?? 0;
+    sum.escapes += size?.quotes ?? 0;
+    for (const child of children ?? []) visit(child);
+  };
+  visit(node);
+  return sum;
+}
+
+function jsonSize(tree: Node, layout: Layout, json: JsonOutline): Written {
+  const compact = compactSize(tree);
+  if (!layout.indent && !layout.spaced) return compact;
+  const now = whitespace(tree, layout);
+  const tokens = (json.layoutTokens * now.runs) / (whitespace(json.root, layout).runs || 1);
+  return {
+    ...addSize(compact, { bytes: now.bytes, chars: now.bytes, tokens }),
+    escapes: compact.escapes + now.lines,
+  };
+}
+
+function whitespace(root: Node, { indent, spaced }: Layout): { bytes: number; lines: number; runs: number } {
+  const sum = { bytes: 0, lines: 0, runs: 0 };
+  const add = (count: number, width: number) => {
+    sum.bytes += count * width;
+    sum.runs += count;
+  };
+  const visit = ({ children = [], n }: Node, depth: number) => {
+    if (children.length === 0) return;
+    for (const child of children) {
+      if (spaced && child.key !== undefined) add(child.n, 1);
+      if (indent) sum.lines += child.n;
+      add(child.n, indent ? 1 + (depth + 1) * indent.length : 1);
+      visit(child, depth + 1);
+    }
+    // Indented, the closing bracket has a line of its own. On one line, the last child has no comma.
+    if (indent) sum.lines += n;
+    add(indent ? n : -n, indent ? 1 + depth * indent.length : 1);
+  };
+  visit(root, 0);
+  return sum;
+}
+
+function tableSize(tree: Node, list: Node): Written {
+  const { columns, filled } = columnsOf(list);
+  const cells = columns.length * itemCount(list);
+  const header = columns.join("\t").length;
+  const sum = {
+    bytes: header + cells,
+    chars: header + cells,
+    tokens: header / CHARS_PER_TOKEN + (cells * (1 - filled)) / 2,
+    escapes: cells + columns.length,
+  };
+  for (const row of list.children ?? []) {
+    eachCell(row, (_, cell) => {
+      const valueQuotes = Math.max(0, sumOf(cell, "quotes") - 2 * cell.n);
+      const dropped = cell.children ? 0 : Math.min(valueQuotes, 2 * cell.n);
+      const bytes = sumOf(cell, "bytes") - (cell.size?.keyBytes ?? 0) - cell.n - dropped;
+      sum.bytes += bytes;
+      sum.chars += bytes - sumOf(cell, "wide");
+      sum.tokens += cell.children
+        ? sumOf(cell, "tokens") - (cell.size?.tokens ?? 0) + 2 * cell.n
+        : (cell.size?.cellTokens ?? 0);
+      sum.escapes += valueQuotes - dropped;
+    });
+  }
+  const envelope = tableEnvelope(tree, list);
+  if (!envelope) return sum;
+  const rest = compactSize(envelope);
+  return { ...addSize(sum, rest), escapes: sum.escapes + rest.escapes };
+}
+
+/** Escapes stand for characters outside ASCII where there are any, and otherwise lie anywhere. */
+function escapedShare(tree: Node, original: Node): number {
+  const measure = sumOf(original, "wide") > 0 ? "wide" : "bytes";
+  return sumOf(tree, measure) / sumOf(original, measure);
+}
+
+function cutSize(piece: Piece, { chars, notice }: NonNullable<Piece["cut"]>): PieceSize {
+  const { part } = piece;
+  const whole = wholeSize(piece);
+  const share = chars / whole.chars;
+  // The start of a text is often unlike the rest: a table of contents, a header, the navigation.
+  const lead = interpolate(
+    CHAR_MARKS,
+    part.leadTokens,
+    part.size.chars,
+    part.size.tokens,
+    share * part.size.chars,
+  );
+  const added = { bytes: notice.length, chars: notice.length, tokens: notice.length / CHARS_PER_TOKEN };
+  const kept = { ...addSize(NO_TEXT, whole, share), tokens: (whole.tokens * lead) / (part.size.tokens || 1) };
+  return {
+    ...addSize(kept, added),
+    wireBytes: (whole.wireBytes - BLOCK_BYTES) * share + notice.length + BLOCK_BYTES,
+  };
+}

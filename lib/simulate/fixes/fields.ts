@@ -1,0 +1,36 @@
+import { plural } from "@/lib/format";
+import type { Node } from "@/lib/outline/outline";
+import { mapPieces, type Transform } from "../draft";
+import { follow, listAt, mapChildren, type PathSet, pathSet, replaceList, unnamed } from "../paths";
+import type { Survey } from "../survey";
+import { compacted } from "./minify";
+
+export function fields({ keep }: { keep: string[] }, survey: Survey): Transform {
+  const paths = pathSet(keep);
+  const { places, missing } = survey.placeOf(keep);
+  return {
+    label: `Keep ${plural(keep.length, "field")}`,
+    lossy: true,
+    note: missing.length > 0 ? `Not found, and so ignored: ${missing.join(", ")}.` : undefined,
+    otherwise:
+      keep.length > 0 && missing.length === keep.length
+        ? "None of these fields is in the result."
+        : "There is no other field to leave out.",
+    apply: (draft) =>
+      mapPieces(draft, (piece) => {
+        const place = places.get(piece.part.channel);
+        if (!piece.tree || place === undefined || draft.isError) return piece;
+        const items = place === null ? piece.tree : listAt(piece.tree, place);
+        const tree = items ? replaceList(piece.tree, items, project(items, paths)) : piece.tree;
+        return compacted(tree === piece.tree ? piece : { ...piece, tree, rewritten: true });
+      }),
+  };
+}
+
+function project(node: Node, paths: PathSet): Node {
+  if (paths.whole) return node;
+  return mapChildren(node, (child) => {
+    const rest = follow(paths, child) ?? unnamed(node, child, paths);
+    return rest ? project(child, rest) : null;
+  });
+}

@@ -1,0 +1,80 @@
+import { LRUCache } from "lru-cache";
+import { UserError } from "@/lib/errors";
+import { CLIENTS, type ClientProfile, knownClient } from "@/lib/measure/clients";
+import { readSamples, sampleKey } from "@/lib/outline/documents";
+import type { Tool } from "@/lib/query/answers";
+import { leaderboard, revision, sizeProfiles } from "@/lib/query/operations";
+import type { Query } from "@/lib/query/query";
+import type { Context, Store } from "@/lib/store/store";
+import type { Subject } from "./subject";
+import { readSetting, trafficSubject } from "./traffic";
+
+interface Found {
+  tool: Tool;
+  /** The query that selects the tool's calls. */
+  selection: Query;
+  subject: Subject | null;
+}
+
+/** The simulator asks again for each tick of a box. */
+const caches = new WeakMap<Store, LRUCache<string, Found>>();
+
+export async function findTool(
+  context: Context,
+  query: Query,
+  asClient?: ClientProfile,
+): Promise<Found | null> {
+  if (query.tool === null)
+    throw new UserError("Give a server and a tool to use recorded traffic, or a result.");
+  const cache = caches.get(context.store) ?? new LRUCache<string, Found>({ max: 16 });
+  caches.set(context.store, cache);
+  const key = JSON.stringify([await revision(context), query, asClient?.id]);
+  const cached = cache.get(key);
+  if (cached) return cached;
+
+  const { tools } = await leaderboard(context, query);
+  const [tool] = tools;
+  if (!tool) return null;
+  if (tools.length > 1) {
+    throw new UserError(
+      `server: is required, as "${tool.tool}" is on ${tools
+        .slice(0, 5)
+        .map(({ server }) => `"${server}"`)
+        .join(", ")}`,
+    );
+  }
+  const profiles = await sizeProfiles(context, query);
+  const sample = (await context.store.read((tx) => readSamples(tx, [tool]))).get(sampleKey(tool));
+  const subject = await trafficSubject(
+    await readSetting(context),
+    { query, tool, profiles, sample },
+    asClient,
+  );
+  const found = { tool, selection: query, subject };
+  cache.set(key, found);
+  return found;
+}
+
+/** A client that has called the tool selects its own calls. For any other, all calls are replayed as if it had made them. */
+export async function loadTool(context: Context, query: Query): Promise<Found & { subject: Subject }> {
+  const found =
+    (await findTool(context, query)) ??
+    (query.client === null
+      ? null
+      : await findTool(context, { ...query, client: null }, chosenClient(query.client)));
+  if (!found) {
+    throw new UserError(
+      `No call of the tool "${query.tool}"${query.server === null ? "" : ` on "${query.server}"`} is in the selection. Check the names and the filters.`,
+      404,
+    );
+  }
+  if (!found.subject)
+    throw new UserError(`No call of "${query.tool}" has a size, so there is nothing to simulate.`);
+  return { ...found, subject: found.subject };
+}
+
+function chosenClient(name: string): ClientProfile {
+  const client = knownClient(name);
+  if (!client) throw new UserError(`client: must be one of ${CLIENTS.map(({ id }) => id).join(", ")}`);
+  return client;
+}

@@ -1,0 +1,106 @@
+import { priceOf } from "@/lib/cost/prices";
+import { replayCost } from "@/lib/cost/replay";
+import { UserError } from "@/lib/errors";
+import { UNKNOWN_SERVER } from "@/lib/event/event";
+import { formatBytes } from "@/lib/format";
+import { isObject, parseJson } from "@/lib/json";
+import { clientProfile } from "@/lib/measure/clients";
+import { familyOf } from "@/lib/measure/families";
+import { offeredBy } from "@/lib/measure/offered";
+import { offeredSize } from "@/lib/measure/offered-size";
+import { outlineOf } from "@/lib/outline/outline-result";
+import { type Section, sectionsOf } from "@/lib/outline/sections";
+import type { Query } from "@/lib/query/query";
+import type { SimulatedCall } from "./call";
+import { type Draft, type Piece, startDraft } from "./draft";
+import { exactTree } from "./exact-tree";
+import { outlinedCall } from "./recorded-call";
+import { refuseDeep } from "./request";
+import type { Subject } from "./subject";
+import { surveyOf } from "./survey";
+import { limitsOf, type Setting } from "./traffic";
+import { writePiece, writeResult } from "./write";
+
+export const MAX_RESULT_BYTES = 40_000_000;
+
+/** One result, whose drafts are written out and measured. */
+export function pastedSubject(
+  setting: Setting,
+  query: Query,
+  input: unknown,
+): Subject & { write(draft: Draft): unknown } {
+  const client = clientProfile(query.client);
+  const model = query.model ?? client.usualModel;
+  const server = query.server ?? UNKNOWN_SERVER;
+  const result = toolResult(input);
+  const bytes = Buffer.byteLength(JSON.stringify(result));
+  if (bytes > MAX_RESULT_BYTES)
+    throw new UserError(
+      `result: is larger than ${formatBytes(MAX_RESULT_BYTES)}; simulate a part of it`,
+      413,
+    );
+
+  const split = sectionsOf(result);
+  const outline = outlineOf(split, { rank: 0, family: familyOf(model).family, server });
+  const sectionOf = ({ part }: Pick<Piece, "part">) => split.sections[outline.parts.indexOf(part)] as Section;
+  const start = startDraft(outline, client, split.isError, (part) => {
+    const { json } = sectionOf({ part });
+    return json && part.json ? exactTree(json.source, part.json.root) : null;
+  });
+
+  const write = (draft: Draft) =>
+    draft.pieces === start.pieces ? result : writeResult(draft, { ...split, result, sectionOf });
+  const measured = new WeakMap<Piece[], ReturnType<SimulatedCall["measure"]>>();
+  const measure = (draft: Draft) => {
+    let size = measured.get(draft.pieces);
+    if (!size) {
+      const written = write(draft);
+      size = {
+        ...offeredSize(offeredBy(written, client, server), model),
+        resBytes: Buffer.byteLength(JSON.stringify(written)),
+      };
+      measured.set(draft.pieces, size);
+    }
+    return size;
+  };
+  const charsOf = (piece: Piece) => {
+    const text = writePiece(piece, sectionOf(piece));
+    return (piece.channel === "structured" && piece.part.quoted ? JSON.stringify(text) : text).length;
+  };
+
+  const limits = limitsOf(setting, { server, tool: query.tool ?? "" }, client, query.version);
+  const entry = { ...measure(start), bytes, client: client.id, model };
+  const quickCalls = [outlinedCall(entry, outline, { client, model, weight: 1, limits })];
+  const price = priceOf(model, setting.settings.prices, setting.now());
+  return {
+    basis: "result",
+    calls: [{ weight: 1, outline, tokenScale: 1, start, measure, charsOf, limits }],
+    quickCalls,
+    survey: surveyOf(quickCalls),
+    sample: null,
+    client: client.id,
+    model,
+    limits: query.limits,
+    knowsBytes: true,
+    calibrate: (totals) => totals,
+    costOf: (tokens) => replayCost(tokens, price, query),
+    write,
+  };
+}
+
+/** What was pasted, as an MCP tool result. Text that is no such result is the text of one, spelled as it was. */
+function toolResult(input: unknown): Record<string, unknown> {
+  const parsed = typeof input === "string" ? parseJson(input) : { value: input };
+  const value = "value" in parsed ? parsed.value : undefined;
+  refuseDeep(value);
+  const inner = isObject(value) && "jsonrpc" in value ? value.result : value;
+  if (isObject(inner)) {
+    const hasBlocks =
+      Array.isArray(inner.content) &&
+      inner.content.every((block) => isObject(block) && BLOCK_TYPE.test(`${block.type}`));
+    if (hasBlocks || "structuredContent" in inner) return inner;
+  }
+  return { content: [{ type: "text", text: typeof input === "string" ? input : JSON.stringify(input) }] };
+}
+
+const BLOCK_TYPE = /^(text|image|audio|resource|resource_link)$/;

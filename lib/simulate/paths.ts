@@ -1,0 +1,79 @@
+import { ANY_KEY, type Node } from "@/lib/outline/outline";
+
+/** Paths such as `labels[].name`, key by key. Lists are passed through, so the brackets may be left out. */
+export interface PathSet {
+  whole: boolean;
+  next: Map<string, PathSet>;
+}
+
+export function pathSet(paths: string[]): PathSet {
+  const root: PathSet = { whole: false, next: new Map() };
+  for (const path of paths) {
+    let set = root;
+    for (const key of path.replaceAll("[]", "").split(".").filter(Boolean)) {
+      const next = set.next.get(key) ?? { whole: false, next: new Map() };
+      set.next.set(key, next);
+      set = next;
+    }
+    set.whole = true;
+  }
+  return root;
+}
+
+/** What is left of the paths under a child. A list's items stay where the list is. */
+export function follow(set: PathSet, { key, dataKey }: Node): PathSet | undefined {
+  if (key === undefined) return set;
+  const named = key.includes(".")
+    ? key.split(".").reduce<PathSet | undefined>((found, piece) => found?.next.get(piece), set)
+    : set.next.get(key);
+  return named ?? (dataKey ? set.next.get(ANY_KEY) : undefined);
+}
+
+export function childPath(path: string, { key, dataKey }: Node): string {
+  if (key === undefined) return `${path}[]`;
+  return (path ? `${path}.` : "") + (dataKey ? ANY_KEY : key);
+}
+
+/** The node with each child changed, or left out on null. It is the same node if nothing changed. */
+export function mapChildren(node: Node, change: (child: Node) => Node | null): Node {
+  if (!node.children) return node;
+  const children: Node[] = [];
+  let same = true;
+  for (const child of node.children) {
+    const changed = change(child);
+    same &&= changed === child;
+    if (changed) children.push(changed);
+  }
+  return same ? node : { ...node, children };
+}
+
+export function itemCount(list: Node): number {
+  return (list.children ?? []).reduce((sum, item) => sum + item.n, 0);
+}
+
+/** The lists that occur once in a result, with their paths. Only these can be paged. */
+export function listsIn(node: Node, path = ""): [string, Node][] {
+  if (!node.children || node.n !== 1) return [];
+  const own: [string, Node][] = node.kind === "list" ? [[path, node]] : [];
+  if (node.kind === "list" && itemCount(node) > 1) return own;
+  return own.concat(
+    node.children.flatMap((child) => (child.children ? listsIn(child, childPath(path, child)) : [])),
+  );
+}
+
+export function listAt(root: Node, path: string | undefined): Node | undefined {
+  return listsIn(root).find(([found]) => found === path)?.[1];
+}
+
+/** The tree with one of `listsIn` replaced, or left out on null. */
+export function replaceList(node: Node, list: Node, replacement: Node | null): Node | null {
+  if (node === list) return replacement;
+  if (node.kind === "list" && itemCount(node) > 1) return node;
+  return mapChildren(node, (child) => replaceList(child, list, replacement));
+}
+
+/** An outline hides a lone key that might be data. A path that names no other field here must mean that one. */
+export function unnamed(parent: Node, child: Node, paths: PathSet): PathSet | undefined {
+  if (child.key !== ANY_KEY || !child.size || child.n > parent.n) return undefined;
+  return [...paths.next].find(([key]) => !parent.children?.some((sibling) => sibling.key === key))?.[1];
+}

@@ -1,0 +1,56 @@
+import { WARNING_TOKENS } from "@/lib/measure/delivery";
+import type { Draft, Transform } from "./draft";
+import type { Fix } from "./fix";
+import { DEFAULT_CALL_TOKENS } from "./request";
+import type { Subject } from "./subject";
+import { type Totals, totalsOf } from "./totals";
+import { transformOf } from "./transforms";
+
+export interface Trial {
+  before: Totals;
+  after: Totals;
+  /** Each call as the last fix left it. */
+  drafts: Draft[];
+  steps: { fix: Fix; transform: Transform; after: Totals }[];
+}
+
+/** Applies the fixes one after another, each to what the last one left, so that no saving counts twice. */
+export function trial(
+  subject: Subject,
+  fixes: Fix[],
+  callTokens = DEFAULT_CALL_TOKENS,
+  calls = subject.calls,
+): Trial {
+  const total = (drafts: Draft[]) =>
+    subject.calibrate(totalsOf(calls, drafts, { limits: subject.limits, callTokens }));
+  let drafts = calls.map(({ start }) => start);
+  const before = total(drafts);
+  const steps = fixes.map((fix) => {
+    const transform = transformOf(fix, subject.survey);
+    drafts = calls.map((call, index) => transform.apply(drafts[index] ?? call.start, call.charsOf));
+    return { fix, transform, after: total(drafts) };
+  });
+  return { before, after: steps.at(-1)?.after ?? before, drafts, steps };
+}
+
+/** Room for the error of the estimate. */
+const SAFE_TOKENS = 0.96 * WARNING_TOKENS;
+
+/** The largest page that keeps `figure` under 10,000 tokens after the other fixes; null if not even one item does. */
+export function safePageSize(subject: Subject, others: Fix[], figure: "p95" | "max" = "p95"): number | null {
+  const { quickCalls: calls, survey, limits } = subject;
+  const structural = others.filter(({ fix }) => !["page", "link", "truncate", "target"].includes(fix));
+  const { drafts } = trial(subject, structural, 0, calls);
+  const fits = (limit: number) => {
+    const { apply } = transformOf({ fix: "page", limit, follow_ups: 0 }, survey);
+    const paged = calls.map((call, index) => apply(drafts[index] ?? call.start, call.charsOf));
+    return subject.calibrate(totalsOf(calls, paged, { limits, callTokens: 0 }))[figure] <= SAFE_TOKENS;
+  };
+  let [low, high] = [0, Math.round(survey.list?.maxItems ?? 0)];
+  while (low < high) {
+    const middle = Math.min(Math.ceil((low + high) / 2), 8 * low || 16);
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low || null;
+}

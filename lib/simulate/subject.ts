@@ -1,0 +1,23 @@
+import type { Cost } from "@/lib/cost/replay";
+import type { SampleInfo, Simulation } from "./answers";
+import type { SimulatedCall } from "./call";
+import type { Survey } from "./survey";
+import type { Totals } from "./totals";
+
+/** What fixes are tried on: one pasted result, or a tool's traffic. */
+export interface Subject {
+  basis: Simulation["basis"];
+  calls: SimulatedCall[];
+  /** The same calls as outlines, for a search that tries many fixes. */
+  quickCalls: SimulatedCall[];
+  survey: Survey;
+  sample: SampleInfo | null;
+  /** A client profile's id and a model: those of most calls. */
+  client: string;
+  model: string;
+  limits: boolean;
+  knowsBytes: boolean;
+  /** Brings estimates from the sample into line with what is known exactly of all the calls. */
+  calibrate(totals: Totals): Totals;
+  costOf(billedTokens: number): Cost;
+}

@@ -1,0 +1,141 @@
+import { type Channel, type Node, sumOf } from "@/lib/outline/outline";
+import type { Mark } from "./answers";
+import type { SimulatedCall } from "./call";
+import { offeredChannels } from "./draft";
+import { type PathStats, pathStats } from "./path-stats";
+import { follow, itemCount, listsIn, type PathSet, pathSet, unnamed } from "./paths";
+
+/** What fixes need to know of all of a tool's results, so that each call is treated alike. */
+export interface Survey {
+  /** What the model is offered, path by path. */
+  root: PathStats;
+  /** The path of the main list in each channel that has one. */
+  lists: Map<Channel, string>;
+  /** The main list as the model is offered it. */
+  list: { path: string; meanItems: number; maxItems: number } | null;
+  /** The main list if it is most of the result, and otherwise the top. */
+  item: PathStats;
+  /** For each channel, the list whose items have these paths, or null if the top has them. */
+  placeOf(paths: string[]): { places: Map<Channel, string | null>; missing: string[] };
+}
+
+interface ListStats {
+  bytes: number;
+  items: number;
+  calls: number;
+  maxItems: number;
+  nodes: Node[];
+}
+
+interface ChannelStats {
+  bytes: number;
+  offeredBytes: number;
+  roots: Node[];
+  lists: Map<string, ListStats>;
+}
+
+export function surveyOf(calls: SimulatedCall[]): Survey {
+  const channels = channelStats(calls);
+  const lists = new Map<Channel, string>();
+  for (const [channel, stats] of channels) {
+    const path = mainList(stats.lists);
+    if (path !== undefined) lists.set(channel, path);
+  }
+  const [offered] = [...channels].sort(([, a], [, b]) => b.offeredBytes - a.offeredBytes);
+  const path = offered && lists.get(offered[0]);
+  const main = path === undefined ? undefined : offered?.[1].lists.get(path);
+  const root = pathStats(calls);
+  const dominates = (stats: ChannelStats, list: string) =>
+    (stats.lists.get(list)?.bytes ?? 0) >= stats.bytes / 2;
+  const item =
+    offered && path !== undefined && dominates(offered[1], path)
+      ? allPaths(root).find((stats) => stats.path === path)
+      : root;
+
+  return {
+    root,
+    lists,
+    list:
+      main && path !== undefined
+        ? { path, meanItems: main.items / main.calls, maxItems: main.maxItems }
+        : null,
+    item: item ?? root,
+    placeOf(paths) {
+      const sets = paths.map((text) => pathSet([text]));
+      const places = new Map<Channel, string | null>();
+      const found = new Set<PathSet>();
+      for (const [channel, stats] of channels) {
+        const list = lists.get(channel);
+        const likeliest = list !== undefined && dominates(stats, list) ? [list] : [];
+        const candidates = [...likeliest, null, ...stats.lists.keys()].map((place) => {
+          const nodes = place === null ? stats.roots : (stats.lists.get(place)?.nodes ?? []);
+          return { place, matched: sets.filter((set) => nodes.some((node) => has(node, set))) };
+        });
+        const best = candidates.reduce((a, b) => (b.matched.length > a.matched.length ? b : a));
+        if (best.matched.length > 0 || paths.length === 0) places.set(channel, best.place);
+        for (const set of best.matched) found.add(set);
+      }
+      return { places, missing: paths.filter((_, index) => !found.has(sets[index] as PathSet)) };
+    },
+  };
+}
+
+function channelStats(calls: SimulatedCall[]): Map<Channel, ChannelStats> {
+  const channels = new Map<Channel, ChannelStats>();
+  for (const { start, weight } of calls) {
+    for (const { channel, tree } of start.pieces) {
+      if (!tree) continue;
+      const stats: ChannelStats = channels.get(channel) ?? {
+        bytes: 0,
+        offeredBytes: 0,
+        roots: [],
+        lists: new Map(),
+      };
+      channels.set(channel, stats);
+      const bytes = weight * sumOf(tree, "bytes");
+      stats.bytes += bytes;
+      if (offeredChannels(start).has(channel)) stats.offeredBytes += bytes;
+      stats.roots.push(tree);
+      for (const [path, node] of listsIn(tree)) {
+        const list = stats.lists.get(path) ?? { bytes: 0, items: 0, calls: 0, maxItems: 0, nodes: [] };
+        stats.lists.set(path, list);
+        list.bytes += weight * sumOf(node, "bytes");
+        list.items += weight * itemCount(node);
+        list.calls += weight;
+        list.maxItems = Math.max(list.maxItems, itemCount(node));
+        list.nodes.push(node);
+      }
+    }
+  }
+  return channels;
+}
+
+/** The heaviest list, or the one inside it if that holds most of it, as the rows do in `statements[].rows`. */
+function mainList(lists: Map<string, ListStats>): string | undefined {
+  let main: [string, ListStats] | undefined;
+  for (const next of [...lists].sort(([, a], [, b]) => b.bytes - a.bytes)) {
+    if (!main || (next[0].startsWith(`${main[0]}[]`) && next[1].bytes >= 0.6 * main[1].bytes)) main = next;
+  }
+  return main?.[0];
+}
+
+function has(node: Node, paths: PathSet): boolean {
+  if (paths.whole) return true;
+  return (node.children ?? []).some((child) => {
+    const rest = follow(paths, child) ?? unnamed(node, child, paths);
+    return rest !== undefined && has(child, rest);
+  });
+}
+
+export function allPaths(stats: PathStats): PathStats[] {
+  return [stats, ...stats.children.flatMap(allPaths)];
+}
+
+/** The JSON fields with a mark, most tokens first. */
+export function marked({ root }: Survey, ...marks: Mark[]): PathStats[] {
+  return allPaths(root)
+    .filter(
+      (stats) => stats !== root && stats.kind !== "text" && marks.some((mark) => stats.marks.includes(mark)),
+    )
+    .sort((a, b) => b.tokens - a.tokens);
+}

@@ -1,0 +1,163 @@
+import { priceOf } from "@/lib/cost/prices";
+import { replayCost, scaleCost } from "@/lib/cost/replay";
+import { BUILT_IN_SERVER } from "@/lib/event/event";
+import { type ClientProfile, clientProfile } from "@/lib/measure/clients";
+import { limitsFor } from "@/lib/measure/delivery";
+import { familyOf, tokenRatio } from "@/lib/measure/families";
+import { type Entry, readOutlines, type ToolSample } from "@/lib/outline/documents";
+import { type Draw, drawCalls } from "@/lib/outline/draw";
+import type { Outline } from "@/lib/outline/outline";
+import type { SizeProfile, Stats, Tool } from "@/lib/query/answers";
+import type { Query } from "@/lib/query/query";
+import { readSettings, type Settings } from "@/lib/settings/settings";
+import { type Rules, readRules } from "@/lib/store/rules";
+import type { Context } from "@/lib/store/store";
+import type { SimulatedCall } from "./call";
+import { bareCall, outlinedCall, type Receiver } from "./recorded-call";
+import type { Subject } from "./subject";
+import { surveyOf } from "./survey";
+import { calibration, totalsOf } from "./totals";
+
+/** What every tool's simulation needs of the installation. */
+export interface Setting extends Context {
+  settings: Settings;
+  rules: Rules;
+}
+
+export function readSetting(context: Context): Promise<Setting> {
+  return context.store.read(async (tx) => {
+    const settings = await readSettings(tx);
+    return { ...context, settings, rules: await readRules(tx, settings) };
+  });
+}
+
+/** A tool's calls in a selection. */
+export interface Traffic {
+  query: Query;
+  tool: Tool;
+  profiles: SizeProfile[];
+  sample: ToolSample | undefined;
+  /** `profiles` are of a part of the calls that `tool` sums up, so nothing is calibrated to it. */
+  partial?: boolean;
+}
+
+export function selects({ fromMs, toMs, client, version }: Query): (entry: Entry) => boolean {
+  const clientId = client && clientProfile(client).id;
+  return (entry) =>
+    entry.ts >= (fromMs ?? 0) &&
+    (toMs === null || entry.ts < toMs) &&
+    (clientId === null || entry.client === clientId) &&
+    (version === null || entry.version === version);
+}
+
+/** Null if no call has a size. `asClient` replays the traffic as if it all went to that client. */
+export async function trafficSubject(
+  setting: Setting,
+  traffic: Traffic,
+  asClient?: ClientProfile,
+): Promise<Subject | null> {
+  const { query, tool, profiles, sample, partial } = traffic;
+  const { tokens, res_bytes: bytes } = tool;
+  const [usual] = tool.mix;
+  if (!tokens || !usual) return null;
+  const draws = bytes
+    ? drawCalls(profiles, sample?.entries ?? [], selects(query), {
+        ...bytes,
+        sum: partial ? undefined : bytes.sum,
+      })
+    : [];
+  if (bytes && draws.length === 0) return null;
+  const entries = draws.flatMap(({ entry }) => entry ?? []);
+  const outlines =
+    sample && entries.length > 0
+      ? await setting.store.read((tx) => readOutlines(tx, sample, entries))
+      : new Map<Entry, Outline>();
+
+  const callsTo = (chosen: ClientProfile | undefined): SimulatedCall[] => {
+    const receiver = ({ entry, version, weight }: Pick<Draw, "entry" | "version" | "weight">): Receiver => {
+      const client = chosen ?? clientProfile((entry ?? usual).client);
+      const model = query.model ?? chosen?.usualModel ?? (entry ?? usual).model;
+      return { client, model, weight, limits: limitsOf(setting, tool, client, version) };
+    };
+    const bare = (size: number, count: number, to: Receiver) =>
+      bareCall(size, count * tokenRatio(familyOf(usual.model).family, familyOf(to.model).family), to);
+    if (!bytes)
+      return tokenPoints(tokens).map(([count, weight]) =>
+        bare(0, count, receiver({ entry: null, version: null, weight })),
+      );
+    const tokensPerByte = tokens.sum / tokens.count / (bytes.sum / bytes.count || 1);
+    return draws.map((draw) => {
+      const outline = draw.entry && outlines.get(draw.entry);
+      return draw.entry && outline
+        ? outlinedCall(draw.entry, outline, receiver(draw))
+        : bare(draw.bytes, draw.bytes * tokensPerByte, receiver(draw));
+    });
+  };
+
+  const own = callsTo(undefined);
+  const calls = asClient ? callsTo(asClient) : own;
+  const model = query.model ?? asClient?.usualModel ?? usual.model;
+  const billed = tool.billed_tokens;
+  const costOf = (count: number) =>
+    billed && !asClient
+      ? scaleCost(tool.cost, count / billed)
+      : replayCost(count, priceOf(model, setting.settings.prices, setting.now()), query);
+  const calibrate = partial
+    ? <T>(totals: T) => totals
+    : calibration(totalsOf(own, [], { limits: query.limits, callTokens: 0 }), tool);
+  const bytesOf = (some: Draw[]) => some.reduce((sum, draw) => sum + draw.weight * draw.bytes, 0);
+  const info = {
+    outlines: outlines.size,
+    calls: tokens.count,
+    coverage: bytesOf(draws.filter(({ entry }) => entry && outlines.has(entry))) / (bytesOf(draws) || 1),
+    borrowed: draws.some(({ borrowed }) => borrowed),
+  };
+  return {
+    basis: outlines.size > 0 ? "outlines" : "size",
+    calls,
+    quickCalls: calls,
+    survey: surveyOf(calls),
+    sample: outlines.size > 0 ? info : null,
+    client: asClient?.id ?? usual.client,
+    model,
+    limits: query.limits,
+    knowsBytes: bytes !== null,
+    calibrate,
+    costOf,
+  };
+}
+
+export function limitsOf(
+  { rules, settings }: Setting,
+  { server, tool }: { server: string; tool: string },
+  client: ClientProfile,
+  version: string | null,
+): SimulatedCall["limits"] {
+  const { limits } = rules.of({
+    server,
+    tool,
+    client: client.id,
+    version: version ?? "",
+    model: client.usualModel,
+  });
+  return (declaredChars) =>
+    declaredChars === undefined
+      ? limits
+      : limitsFor(client, {
+          tokenLimit: settings.token_limit,
+          declaredChars,
+          builtIn: server === BUILT_IN_SERVER,
+        });
+}
+
+/** With no bytes there are no size classes, and the percentiles have to stand for the calls. */
+function tokenPoints({ min, p50, p95, p99, max }: Stats): [tokens: number, weight: number][] {
+  return [
+    [(min + p50) / 2, 0.4],
+    [p50, 0.2],
+    [Math.sqrt(p50 * p95), 0.3],
+    [p95, 0.07],
+    [p99, 0.025],
+    [max, 0.005],
+  ];
+}
