@@ -3,7 +3,7 @@ import { type CallEvent, UNKNOWN_SERVER } from "@/lib/event/event";
 import { clientProfile } from "@/lib/measure/clients";
 import { collection, documentKey } from "@/lib/store/collection";
 import type { ReadTx, WriteTx } from "@/lib/store/store";
-import { classQuota, type Outline, sizeClass } from "./outline";
+import { classQuota, type Outline, sizeClass, type Unhelpful } from "./outline";
 
 /** A stored call that came with an outline. A call merged from several sources can be offered more than once. */
 export interface Sampled {
@@ -25,8 +25,7 @@ export interface Entry {
   tokens: number;
   imageTokens: number;
   isError: boolean;
-  /** Spares reading the outlines of a tool whose results are all small, unless this is set. */
-  unhelpful: boolean;
+  unhelpful?: Unhelpful;
 }
 
 export interface ToolSample {
@@ -37,7 +36,7 @@ export interface ToolSample {
 }
 
 /** Beside a class's random calls, its newest show a change that came with no new version, and its errors their wording. */
-const NEWEST = 3;
+export const NEWEST = 3;
 const ERRORS = 2;
 const VERSIONS = 8;
 
@@ -46,7 +45,8 @@ const samples = collection<ToolSample>("sample");
 const outlines = collection<string>("outline");
 
 export const sampleKey = ({ server, tool }: { server: string; tool: string }) => documentKey(server, tool);
-const outlineKey = (sample: ToolSample, entry: Entry) => sampleKey(sample) + documentKey(entry.rank, entry.ts);
+const outlineKey = (sample: ToolSample, entry: Entry) =>
+  sampleKey(sample) + documentKey(entry.rank, entry.ts);
 
 export async function saveSamples(tx: WriteTx, calls: Sampled[]): Promise<void> {
   const toolOf = ({ server = UNKNOWN_SERVER, tool }: CallEvent) => ({ server, tool });
@@ -67,7 +67,7 @@ export async function saveSamples(tx: WriteTx, calls: Sampled[]): Promise<void> 
       tokens: event.res_tokens ?? 0,
       imageTokens: event.image_tokens ?? 0,
       isError: event.is_error === true,
-      unhelpful: outline.unhelpful !== undefined,
+      unhelpful: outline.unhelpful,
     };
     const key = sampleKey(toolOf(event));
     const sample = touched.get(key) ?? { ...toolOf(event), entries: [] };
@@ -110,7 +110,8 @@ function trimmed(entries: Entry[]): Set<Entry> {
 
 export function byClass(entries: Entry[]): Map<number, Entry[]> {
   const classes = new Map<number, Entry[]>();
-  for (const entry of entries) classes.get(sizeClass(entry.bytes))?.push(entry) ?? classes.set(sizeClass(entry.bytes), [entry]);
+  for (const entry of entries)
+    classes.get(sizeClass(entry.bytes))?.push(entry) ?? classes.set(sizeClass(entry.bytes), [entry]);
   return classes;
 }
 
@@ -119,22 +120,37 @@ export async function deleteSamples(
   matches: (sample: { server: string; ts: number; importId: number }) => boolean,
 ): Promise<void> {
   for (const [key, sample] of await samples.list(tx)) {
-    const gone = sample.entries.filter(({ ts, importId }) => matches({ server: sample.server, ts, importId }));
+    const gone = sample.entries.filter(({ ts, importId }) =>
+      matches({ server: sample.server, ts, importId }),
+    );
     if (gone.length === 0) continue;
-    await outlines.delete(tx, gone.map((entry) => outlineKey(sample, entry)));
+    await outlines.delete(
+      tx,
+      gone.map((entry) => outlineKey(sample, entry)),
+    );
     const entries = sample.entries.filter((entry) => !gone.includes(entry));
     await (entries.length > 0 ? samples.put(tx, key, { ...sample, entries }) : samples.delete(tx, [key]));
   }
 }
 
 /** By `sampleKey`. */
-export function readSamples(tx: ReadTx, tools: { server: string; tool: string }[]): Promise<Map<string, ToolSample>> {
+export function readSamples(
+  tx: ReadTx,
+  tools: { server: string; tool: string }[],
+): Promise<Map<string, ToolSample>> {
   return samples.getMany(tx, tools.map(sampleKey));
 }
 
 /** An outline that has been evicted since its sample was read is left out. */
-export async function readOutlines(tx: ReadTx, sample: ToolSample, entries: Entry[]): Promise<Map<Entry, Outline>> {
-  const found = await outlines.getMany(tx, entries.map((entry) => outlineKey(sample, entry)));
+export async function readOutlines(
+  tx: ReadTx,
+  sample: ToolSample,
+  entries: Entry[],
+): Promise<Map<Entry, Outline>> {
+  const found = await outlines.getMany(
+    tx,
+    entries.map((entry) => outlineKey(sample, entry)),
+  );
   return new Map(
     entries.flatMap((entry) => {
       const packed = found.get(outlineKey(sample, entry));

@@ -35,7 +35,9 @@ export function fieldNames(columns: Columns, { objects, rows, echoes }: Place): 
   const alike = types.size <= 1;
   if (alike && common.size < keys.length / 4) {
     const [only = ""] = plain;
-    return new Set(keys.length === 1 && types.has("list") && /^[a-z_]{4,}s$/.test(only) && !echoes.has(only) ? plain : []);
+    return new Set(
+      keys.length === 1 && types.has("list") && /^[a-z_]{4,}s$/.test(only) && !echoes.has(only) ? plain : [],
+    );
   }
   const scalars = !types.has("object") && !types.has("list");
   const isRecord = alike ? scalars && plain.length === keys.length : plain.length > keys.length / 2;
@@ -51,7 +53,7 @@ export function fieldNames(columns: Columns, { objects, rows, echoes }: Place): 
 /** Spelled as programmers spell names, and not as an address, path, id or token is. */
 export function isPlainName(key: string): boolean {
   if (key.length > BOUNDS.keyChars) return false;
-  if (key === "+1" || key === "-1" || key.startsWith("@odata.")) return /^[\w@.+-]+$/.test(key);
+  if (/^([+-]1|@odata\.[A-Za-z]+)$/.test(key)) return true;
   if (!/^[@$_]{0,2}[A-Za-z][\w-]*$/.test(key)) return false;
   if (isCommonName(key)) return true;
   const words = wordsOf(key);

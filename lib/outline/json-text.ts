@@ -37,6 +37,8 @@ export function layoutOf(source: string): Layout {
 /** The same JSON with every character that needs no escape written as itself. */
 export function unescapeJson(source: string): string {
   return source.replace(/\\(?:ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|u[\da-f]{4}|.)/gi, (sequence) =>
-    sequence.length === 2 && sequence !== "\\/" ? sequence : JSON.stringify(JSON.parse(`"${sequence}"`)).slice(1, -1),
+    sequence.length === 2 && sequence !== "\\/"
+      ? sequence
+      : JSON.stringify(JSON.parse(`"${sequence}"`)).slice(1, -1),
   );
 }

@@ -21,9 +21,12 @@ export function lineGroups(text: string, tokens: number, echoes: Set<unknown>, f
   const traces = traceLines(lines);
   const seen = new Set<string>();
   let inCode = false;
-  lines.forEach((bare, index) => {
+  for (const [index, bare] of lines.entries()) {
     const line = index < lines.length - 1 ? `${bare}\n` : bare;
-    if (traces[index]) return void add("stack trace", line);
+    if (traces[index]) {
+      add("stack trace", line);
+      continue;
+    }
     const content = line.trimStart();
     add("indentation", line.slice(0, line.length - content.length));
     const isFence = content.startsWith("```");
@@ -31,12 +34,17 @@ export function lineGroups(text: string, tokens: number, echoes: Set<unknown>, f
     const kind = inCode || isFence ? "code" : markdownKind(content);
     add(seen.has(content) ? "repeated lines" : kind, content);
     seen.add(content);
-  });
+  }
 
   const sized = Array.from(groups, ([kind, pieces]) => {
     const size = textSize(pieces.join(""), family);
     // Joined, the indents would count as one long run. In place each is about one token.
-    return { kind, lines: pieces.length, ...size, tokens: kind === "indentation" ? pieces.length : size.tokens };
+    return {
+      kind,
+      lines: pieces.length,
+      ...size,
+      tokens: kind === "indentation" ? pieces.length : size.tokens,
+    };
   });
   const counted = sized.reduce((sum, group) => sum + group.tokens, 0) || 1;
   return sized.map((group) => ({ ...group, tokens: Math.round((group.tokens * tokens) / counted) }));

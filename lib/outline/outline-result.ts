@@ -5,8 +5,18 @@ import { offeredBy } from "@/lib/measure/offered";
 import { isCommonName, isPlainName } from "./field-names";
 import { type FoundJson, layoutOf, unescapeJson } from "./json-text";
 import { lineGroups } from "./lines";
-import { ANY_KEY, BOUNDS, CHAR_MARKS, type JsonOutline, NO_TEXT, type Node, type Outline, type Part, sumOf } from "./outline";
-import type { Section, Sections } from "./sections";
+import {
+  ANY_KEY,
+  BOUNDS,
+  CHAR_MARKS,
+  type JsonOutline,
+  NO_TEXT,
+  type Node,
+  type Outline,
+  type Part,
+  sumOf,
+} from "./outline";
+import { isBlob, type Section, type Sections } from "./sections";
 import { shapeOf } from "./shape";
 import { unhelpfulness } from "./text-kinds";
 import { addSize, sampledTokens, textSize } from "./text-size";
@@ -24,7 +34,7 @@ export function outlineOf({ sections, blocks, isError }: Sections, options: Outl
   const inSections = new Set(sections.flatMap((section) => section.blocks));
   const others = blocks.filter((block) => !inSections.has(block));
   const { texts } = offeredBy({ content: others }, clientProfile(null), options.server);
-  const blobs = others.filter(({ type }) => type === "resource" || type === "audio");
+  const blobs = others.filter(isBlob);
   return {
     rank: options.rank,
     parts: sections.map((section) => partOf(section, family, echoes)),
@@ -46,7 +56,9 @@ function partOf(section: Section, family: Family, echoes: Set<unknown>): Part {
     channel,
     size,
     wireBytes: channel === "structured" ? size.bytes + ',"structuredContent":'.length : jsonBytes(blocks) - 1,
-    leadTokens: CHAR_MARKS.filter((chars) => chars < sent.length).map((chars) => sampledTokens(sent.slice(0, chars), family)),
+    leadTokens: CHAR_MARKS.filter((chars) => chars < sent.length).map((chars) =>
+      sampledTokens(sent.slice(0, chars), family),
+    ),
     copy,
     quoted,
   };

@@ -99,6 +99,8 @@ export interface Node {
   raw?: string;
   rawKey?: string;
   dataKey?: boolean;
+  /** A list that a fix has paged: where its next page starts. */
+  nextOffset?: number;
 }
 
 /** Of compact JSON, over all `n` values: their keys, brackets and commas, but not their children. */
@@ -139,4 +141,3 @@ export function sumOf(node: Node, measure: keyof NodeSize): number {
   for (const child of node.children ?? []) sum += sumOf(child, measure);
   return sum;
 }
-

@@ -1,18 +1,42 @@
 import { z } from "zod";
 import { LIMITS } from "@/lib/limits";
-import { ANY_KEY, BOUNDS, CHANNELS, CHAR_MARKS, ITEM_MARKS, LEAF_KINDS, LINE_KINDS, type Node, type Outline, UNHELPFUL } from "./outline";
+import {
+  ANY_KEY,
+  BOUNDS,
+  CHANNELS,
+  CHAR_MARKS,
+  ITEM_MARKS,
+  LEAF_KINDS,
+  LINE_KINDS,
+  type Node,
+  type Outline,
+  UNHELPFUL,
+} from "./outline";
 
 const amount = z.number().min(0).max(LIMITS.size);
 const difference = z.number().min(-LIMITS.size).max(LIMITS.size);
 const flag = z.boolean().optional();
 const textSize = { bytes: amount, chars: amount, tokens: amount };
-const key = z.union([z.literal(ANY_KEY), z.string().max(BOUNDS.keyChars).regex(/^(@odata\.)?[\p{L}\d_@$+ -]+$/u)]);
+const key = z.union([
+  z.literal(ANY_KEY),
+  z
+    .string()
+    .max(BOUNDS.keyChars)
+    .regex(/^(@odata\.)?[\p{L}\d_@$+ -]+$/u),
+]);
 
 const nodeSchema: z.ZodType<Node> = z.object({
   kind: z.enum(["object", "list", ...LEAF_KINDS]),
   n: amount.min(1),
   key: key.optional(),
-  size: z.object({ bytes: amount, keyBytes: amount, wide: amount, quotes: amount, tokens: amount, cellTokens: amount }),
+  size: z.object({
+    bytes: amount,
+    keyBytes: amount,
+    wide: amount,
+    quotes: amount,
+    tokens: amount,
+    cellTokens: amount,
+  }),
   constant: flag,
   echo: flag,
   lead: z.array(z.number().min(0).max(1)).max(ITEM_MARKS.length).optional(),
@@ -34,7 +58,10 @@ const partSchema = z.object({
   quoted: flag,
   json: z
     .object({
-      root: nodeSchema.refine((root) => countNodes(root) <= BOUNDS.nodes, `must have at most ${BOUNDS.nodes} paths`),
+      root: nodeSchema.refine(
+        (root) => countNodes(root) <= BOUNDS.nodes,
+        `must have at most ${BOUNDS.nodes} paths`,
+      ),
       layout: z.object({ indent: z.string().regex(/^[ \t]{0,16}$/), spaced: z.boolean() }),
       layoutTokens: difference,
       escapes: z.object({ bytes: difference, chars: difference, tokens: difference }),

@@ -44,7 +44,8 @@ export function sectionsOf(result: unknown): Sections {
 
 /** Python's SDK sends a returned list as one text block for each item. */
 function asOneList(sections: Section[]): Section[] {
-  if (sections.length < 3 || !sections.every(({ json }) => json && !json.before && isObject(json.value))) return sections;
+  if (sections.length < 3 || !sections.every(({ json }) => json && !json.before && isObject(json.value)))
+    return sections;
   const sources = sections.map(({ json }) => json?.source ?? "");
   const indent = /^\{\n([ \t]+)/.exec(sources[0] ?? "")?.[1];
   const source = indent ? `[\n${indent}${sources.join(",\n")}]` : `[${sources.join(",")}]`;
@@ -57,7 +58,10 @@ function bounded(sections: Section[], most: number): Section[] {
   const rest = sections.slice(most - 1);
   if (!rest[0] || rest.length === 1) return sections;
   const text = rest.map((section) => section.text).join("\n");
-  return [...sections.slice(0, most - 1), { channel: rest[0].channel, text, json: null, blocks: rest.flatMap(({ blocks }) => blocks) }];
+  return [
+    ...sections.slice(0, most - 1),
+    { channel: rest[0].channel, text, json: null, blocks: rest.flatMap(({ blocks }) => blocks) },
+  ];
 }
 
 function structuredSection(structured: unknown, texts: Section[]): Section {
@@ -87,4 +91,9 @@ function sameJson(a: unknown, b: unknown): boolean {
   const keys = Object.keys(left);
   const others = Object.keys(right).filter((key) => right[key] !== undefined);
   return keys.length === others.length && keys.every((key) => sameJson(left[key], right[key]));
+}
+
+/** Among the blocks that are in no section: binary data that is no image block. */
+export function isBlob({ type }: Record<string, unknown>): boolean {
+  return type === "resource" || type === "audio";
 }

@@ -1,8 +1,8 @@
 import { isObject } from "@/lib/json";
 import type { Family } from "@/lib/measure/families";
 import { type Columns, fieldNames } from "./field-names";
-import { ANY_KEY, BOUNDS, type LeafKind, type Node, type NodeSize } from "./outline";
 import { markLeads } from "./leads";
+import { ANY_KEY, BOUNDS, type LeafKind, type Node, type NodeSize } from "./outline";
 import { kindOf } from "./text-kinds";
 import { sampledTokens } from "./text-size";
 
@@ -72,7 +72,12 @@ function innerColumns({ key, values, depth }: Column, walk: Walk): Column[] | nu
   return inner;
 }
 
-function fieldColumns(objects: Record<string, unknown>[], rows: boolean, depth: number, walk: Walk): Column[] {
+function fieldColumns(
+  objects: Record<string, unknown>[],
+  rows: boolean,
+  depth: number,
+  walk: Walk,
+): Column[] {
   const columns: Columns = new Map();
   for (const object of objects) {
     for (const key in object) columns.get(key)?.push(object[key]) ?? columns.set(key, [object[key]]);
@@ -108,13 +113,20 @@ function leaf(column: Column, walk: Walk): Node {
   const node: Node = { kind, n: values.length, key, size: sizeOf(column, text, JSON.stringify, walk) };
   if (kind === "empty") return node;
   if (values.length >= 3 && values.every((value) => value === first)) node.constant = true;
-  if (values.every((value) => walk.echoes.has(typeof value === "number" || typeof value === "boolean" ? `${key}=${value}` : value))) node.echo = true;
+  if (
+    values.every((value) =>
+      walk.echoes.has(typeof value === "number" || typeof value === "boolean" ? `${key}=${value}` : value),
+    )
+  )
+    node.echo = true;
   return node;
 }
 
 /** The kind that holds most of the bytes. A path is empty only if all of its values are. */
 function commonKind(values: unknown[]): LeafKind {
-  const filled = values.filter((value) => value !== null && value !== "" && (typeof value !== "object" || typeOf(value) !== "leaf"));
+  const filled = values.filter(
+    (value) => value !== null && value !== "" && (typeof value !== "object" || typeOf(value) !== "leaf"),
+  );
   const weights = new Map<LeafKind, number>([["empty", 0]]);
   for (const index of spaced(filled.length, 8)) {
     const value = filled[index];
@@ -125,7 +137,12 @@ function commonKind(values: unknown[]): LeafKind {
 }
 
 /** `text` is all the values, each with a comma. */
-function sizeOf({ keys, values }: Column, text: string, spell: (value: unknown) => string, { family }: Walk): NodeSize {
+function sizeOf(
+  { keys, values }: Column,
+  text: string,
+  spell: (value: unknown) => string,
+  { family }: Walk,
+): NodeSize {
   const keyText = keys.map((key) => `${JSON.stringify(key)}:`).join("");
   const keyRepeats = keys.length === 1 ? values.length : 1;
   const total = (measure: (text: string) => number) => measure(text) + keyRepeats * measure(keyText);
@@ -152,7 +169,8 @@ function sizeOf({ keys, values }: Column, text: string, spell: (value: unknown) 
     wide: bytes - total((part) => part.length),
     quotes: total(countQuotes),
     // Keys grow with the number of values, and the values with their length.
-    tokens: ((entryTokens - cellTokens) * values.length) / picks.length + (cellTokens * text.length) / sampledChars,
+    tokens:
+      ((entryTokens - cellTokens) * values.length) / picks.length + (cellTokens * text.length) / sampledChars,
     cellTokens: (cellTokens * text.length) / sampledChars,
   };
 }
@@ -171,4 +189,3 @@ function spaced(length: number, most: number): number[] {
   if (length <= most) return Array.from({ length }, (_, index) => index);
   return Array.from({ length: most }, (_, i) => Math.floor(((i + ((i * 0.618) % 1)) * length) / most));
 }
-

@@ -9,7 +9,8 @@ const FRAME =
 const BARE_ERROR =
   /^\W*((an? )?(unknown|unexpected|internal( server)?|request|tool( call| execution)?|operation)? ?(error|failed|failure|exception)( occurred)?\W*)*(something went wrong|\[object Object\]?|undefined|null|[45]\d\d)?\W*$/i;
 const CUT = /[[(<.…] ?(output |result |response |content )?truncated\b|\\?"(is_?)?truncated\\?": ?true/i;
-const GUIDANCE = /cursor|offset|\bpage|next|narrow|filter|refine|\b(use|call|pass|set|try|specify|request)\b/i;
+const GUIDANCE =
+  /cursor|offset|\bpage|next|narrow|filter|refine|\b(use|call|pass|set|try|specify|request)\b/i;
 
 /** Encoded data mixes cases and digits, and has few breaks. A run of one letter or a list of paths does not. */
 function isEncoded(run: string): boolean {

@@ -1,0 +1,133 @@
+import { LRUCache } from "lru-cache";
+import { definitions } from "@/lib/definitions/operations";
+import { BUILT_IN_SERVER } from "@/lib/event/event";
+import { hash53 } from "@/lib/hash";
+import { memoize } from "@/lib/memoize";
+import { readSamples, sampleKey, type ToolSample } from "@/lib/outline/documents";
+import type { Tool } from "@/lib/query/answers";
+import { leaderboard, sizeProfiles } from "@/lib/query/operations";
+import type { Query } from "@/lib/query/query";
+import { readSetting, selects } from "@/lib/simulate/traffic";
+import { cachedTaskUse } from "@/lib/simulate/volume";
+import type { Context, Store } from "@/lib/store/store";
+import { definitionFindings } from "./definition-findings";
+import type { Finding } from "./finding";
+import { byTool, readStretches } from "./stretches";
+import { isOverLimit, type ToolInput, toolFindings, type UsageIn } from "./tool-findings";
+
+/** No rule on outlines finds enough to save in results this small. */
+const SMALL_BYTES = 500;
+
+/** By a hash of all that a tool's findings depend on, so only the tools with new calls are looked at again. */
+const caches = new WeakMap<Store, LRUCache<number, Finding[]>>();
+
+/** Every finding of the selection, with what the traffic shows of its life, and the selection's tools. */
+export async function allFindings(
+  context: Context,
+  query: Query,
+): Promise<{ found: Finding[]; tools: Tool[] }> {
+  const board = await leaderboard(context, query);
+  // A client's own tools are not the user's to change.
+  const tools = board.tools.filter(({ server }) => server !== BUILT_IN_SERVER);
+  const setting = await readSetting(context);
+  const uses = byTool(await cachedTaskUse(context, query, board.totals.calls));
+  const profiles = byTool(await sizeProfiles(context, query));
+  const stretchesOf = await readStretches(context, query, tools, profiles);
+  const { servers } = await definitions(context, query);
+  const listed = byTool(servers.flatMap((server) => server.tools));
+  const samples = await context.store.read((tx) => readSamples(tx, tools.filter(mayHaveOutlineFinding)));
+
+  const cache = caches.get(context.store) ?? new LRUCache<number, Finding[]>({ max: 50_000 });
+  caches.set(context.store, cache);
+  const usageIn = usageReader(context);
+  const found: Finding[] = [];
+  for (const tool of tools) {
+    const key = sampleKey(tool);
+    const input: ToolInput = {
+      query,
+      tool,
+      profiles: profiles.get(key) ?? [],
+      sample: worthReading(samples.get(key), tool),
+      use: uses.get(key)?.[0],
+      definition: listed.get(key)?.[0],
+      stretches: stretchesOf(tool),
+    };
+    const hash = hashOf(input, setting.rules.hash);
+    const own = cache.get(hash) ?? (await toolFindings(setting, input, usageIn));
+    cache.set(hash, own);
+    found.push(...own);
+  }
+  for (const server of servers) {
+    const tasks = server.tools.reduce(
+      (most, tool) => Math.max(most, uses.get(sampleKey(tool))?.[0]?.tasks ?? 0),
+      0,
+    );
+    const own = await definitionFindings(context, query, server, tasks);
+    found.push(...own.filter(({ tool }) => query.tool === null || tool === query.tool));
+  }
+
+  const limited = new Set(tools.filter(isOverLimit).map(sampleKey));
+  const teams = new Map(Object.entries(setting.settings.teams));
+  return {
+    tools,
+    found: found.map(({ server, tool, ...finding }) => ({
+      ...finding,
+      server,
+      tool,
+      team: teams.get(server) ?? null,
+      over_limit: tool !== null && limited.has(sampleKey({ server, tool })),
+    })),
+  };
+}
+
+function mayHaveOutlineFinding(tool: Tool): boolean {
+  return (
+    tool.basis.size + tool.unsized < tool.calls &&
+    (tool.errors > 0 || (tool.res_bytes?.max ?? 0) >= SMALL_BYTES)
+  );
+}
+
+function worthReading(sample: ToolSample | undefined, tool: Tool): ToolSample | undefined {
+  return (tool.res_bytes?.max ?? 0) >= SMALL_BYTES || sample?.entries.some(({ unhelpful }) => unhelpful)
+    ? sample
+    : undefined;
+}
+
+function hashOf(
+  { query, tool, profiles, sample, use, definition, stretches }: ToolInput,
+  rules: number,
+): number {
+  const { model, sends, cacheWrite, limits } = query;
+  const selected = selects(query);
+  const entries = sample?.entries.map((entry) => (selected(entry) ? entry.rank : -entry.rank));
+  const history = stretches.map(({ label, calls }) => [label, calls]);
+  return hash53(
+    JSON.stringify([
+      rules,
+      model,
+      sends,
+      cacheWrite,
+      limits,
+      tool,
+      profiles,
+      entries,
+      use,
+      definition?.parameters,
+      history,
+    ]),
+  );
+}
+
+/** The exact totals of a stretch. Many tools share a stretch, so each is asked for once. */
+function usageReader(context: Context): UsageIn {
+  const read = memoize(async (text: string) => {
+    const query: Query = JSON.parse(text);
+    const { tools, totals } = await leaderboard(context, query);
+    return { tools: byTool(tools), uses: byTool(await cachedTaskUse(context, query, totals.calls)) };
+  });
+  return async (query, about) => {
+    const { tools, uses } = await read(JSON.stringify(query));
+    const [tool] = tools.get(sampleKey(about)) ?? [];
+    return tool ? { tool, use: uses.get(sampleKey(about))?.[0] } : null;
+  };
+}

@@ -1,0 +1,53 @@
+import { base64AsText } from "./rules/base64-as-text";
+import { bigRowSet } from "./rules/big-row-set";
+import { declareLimit } from "./rules/declare-limit";
+import { doubleSend } from "./rules/double-send";
+import { embeddedBulk } from "./rules/embedded-bulk";
+import { escapedUnicode } from "./rules/escaped-unicode";
+import { flatList } from "./rules/flat-list";
+import { heavyDefinitions } from "./rules/heavy-definitions";
+import { heavyFields } from "./rules/heavy-fields";
+import { largeRequest } from "./rules/large-request";
+import { largeResults } from "./rules/large-results";
+import { longDescription } from "./rules/long-description";
+import { noConciseMode } from "./rules/no-concise-mode";
+import { opaqueIds } from "./rules/opaque-ids";
+import { overLimit } from "./rules/over-limit";
+import { prettyJson } from "./rules/pretty-json";
+import { repeatCalls } from "./rules/repeat-calls";
+import { unhelpfulMessage } from "./rules/unhelpful-message";
+import { unpagedList } from "./rules/unpaged-list";
+import { unusedDefinitions } from "./rules/unused-definitions";
+
+/** Every rule, by what it needs to know. */
+
+export const SIZE_RULES = [overLimit, largeResults];
+
+export const OUTLINE_RULES = [
+  heavyFields,
+  unpagedList,
+  noConciseMode,
+  doubleSend,
+  embeddedBulk,
+  opaqueIds,
+  prettyJson,
+  flatList,
+  unhelpfulMessage,
+  base64AsText,
+  escapedUnicode,
+  bigRowSet,
+  declareLimit,
+];
+
+export const USAGE_RULES = [largeRequest, repeatCalls];
+
+export const DEFINITION_RULES = [heavyDefinitions, unusedDefinitions, longDescription];
+
+/** A finding may exist in one window alone, so an id is judged by its form. */
+export function isFindingId(id: string): boolean {
+  const rule = id.replace(/-[\da-z]{6,11}$/, "");
+  return (
+    rule !== id &&
+    [...SIZE_RULES, ...OUTLINE_RULES, ...USAGE_RULES, ...DEFINITION_RULES].some(({ name }) => name === rule)
+  );
+}

@@ -1,0 +1,43 @@
+import { replayCost } from "@/lib/cost/replay";
+import { formatBytes } from "@/lib/format";
+import { familyOf, tokensFromBytes } from "@/lib/measure/families";
+import type { Rule, Usage } from "../rule";
+import { property, ts } from "../snippets";
+
+const LARGE_BYTES = 10_000;
+const HUGE_BYTES = 100_000;
+/** The arguments once they name the content in place of holding it. */
+const REFERENCE_BYTES = 200;
+
+export const largeRequest: Rule<Usage> = {
+  name: "large-request",
+  detect({ tool, query, largestArgument = "content" }) {
+    const { req_bytes: bytes } = tool;
+    const [usual] = tool.mix;
+    if (!bytes || !usual || (bytes.p95 < LARGE_BYTES && bytes.max < HUGE_BYTES)) return null;
+    const mean = bytes.sum / bytes.count;
+    const saved = Math.max(0, mean - REFERENCE_BYTES);
+    const tokens = tokensFromBytes(saved, familyOf(usual.model).family);
+    return {
+      title: "Pass large arguments by reference",
+      evidence: [
+        `Arguments are ${formatBytes(bytes.p95)} at p95 and up to ${formatBytes(bytes.max)}. The model writes each byte, and every later request carries it.`,
+        "The saving is estimated from bytes, and leaves out the price of writing them, which goes too if the content is in a file already.",
+      ],
+      summary:
+        "Keep the content in git or an object store, and take a path, commit or URL. For an edit, take a patch.",
+      snippet: ts(
+        `// In the input schema: ${property(`${largestArgument}_uri`)} in place of ${property(largestArgument)}.`,
+        `const content = await store.read(args[${JSON.stringify(`${largestArgument}_uri`)}]); // only from places that you allow`,
+      ),
+      lossy: false,
+      saving: {
+        res_bytes: null,
+        tokens,
+        share: saved / mean,
+        cost: replayCost(tokens * bytes.count, usual.price, query),
+      },
+      affected: bytes.p50 >= LARGE_BYTES ? 0.5 : bytes.p95 >= LARGE_BYTES ? 0.05 : 1 / bytes.count,
+    };
+  },
+};

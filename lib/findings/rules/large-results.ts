@@ -1,0 +1,22 @@
+import { formatCount } from "@/lib/format";
+import { WARNING_TOKENS } from "@/lib/measure/delivery";
+import type { Results, Rule } from "../rule";
+import { capAdvice } from "./over-limit";
+
+/** A rarer result over the warning, and under the limit, is an outlier that does no harm. */
+const LEAST_SHARE = 0.01;
+
+export const largeResults: Rule<Results> = {
+  name: "large-results",
+  detect(results) {
+    const { tool, before } = results;
+    if (before.over10k < LEAST_SHARE || before.overLimit > 0 || before.over25k > 0) return null;
+    return {
+      title: "Bring results under 10k tokens",
+      ...capAdvice(results, WARNING_TOKENS, [
+        `Of ${formatCount(tool.tokens?.count)} results, ${formatCount(tool.over_10k)} pass 10k tokens, at which Claude Code warns.`,
+      ]),
+      affected: before.over10k,
+    };
+  },
+};

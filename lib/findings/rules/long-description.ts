@@ -1,0 +1,35 @@
+import { formatCount } from "@/lib/format";
+import { clientProfile } from "@/lib/measure/clients";
+import { DESCRIPTION_CHARS, tokensPastCut } from "@/lib/simulate/what-ifs";
+import type { DefinitionRule } from "../rule";
+import { ts } from "../snippets";
+
+const LONG_CHARS = 1500;
+
+export const longDescription: DefinitionRule = {
+  name: "long-description",
+  detect: ({ server, savingOf }) =>
+    server.tools
+      .filter(({ description_chars }) => description_chars > LONG_CHARS)
+      .map((tool) => ({
+        tool: tool.tool,
+        title: "Shorten the description",
+        evidence: [
+          `The description has ${formatCount(tool.description_chars)} characters, and takes ${formatCount(tool.description_tokens)} tokens.`,
+          ...(tool.description_cut_chars > 0
+            ? [
+                `${clientProfile(server.client).label} cuts it at ${formatCount(server.description_limit_chars)} characters when it loads it up front, so the model misses the last ${formatCount(tool.description_cut_chars)}.`,
+              ]
+            : []),
+        ],
+        summary: `Say in ${DESCRIPTION_CHARS} characters what the tool does and when to use it. Move the manual to a resource, and advice on mistakes to the errors that they cause.`,
+        snippet: ts(
+          `server.registerTool(${JSON.stringify(tool.tool)}, {`,
+          `  description: ${JSON.stringify(`What it does, and when to use it. Details: docs://tools/${tool.tool}`)},`,
+          "  inputSchema,",
+          "}, handler);",
+        ),
+        lossy: true,
+        saving: savingOf([[tool, tokensPastCut(tool) / tool.tokens]], tool.tokens),
+      })),
+};

@@ -1,0 +1,76 @@
+import { formatCount, formatShare, formatTokens } from "@/lib/format";
+import { clientProfile } from "@/lib/measure/clients";
+import { LIMIT_TOKENS, WARNING_TOKENS } from "@/lib/measure/delivery";
+import { DEFAULT_FOLLOW_UPS, type Fix } from "@/lib/simulate/fix";
+import { trial } from "@/lib/simulate/run";
+import { SIZES_ONLY } from "@/lib/simulate/simulation";
+import type { Advice, Results, Rule } from "../rule";
+import { returnText, ts } from "../snippets";
+
+export const overLimit: Rule<Results> = {
+  name: "over-limit",
+  detect(results) {
+    const { tool, subject, before } = results;
+    if (before.overLimit === 0 && before.over25k === 0) return null;
+    const happened = [
+      tool.offloaded > 0 && `saves ${formatCount(tool.offloaded)} to a file`,
+      tool.truncated > 0 && `cuts ${formatCount(tool.truncated)}`,
+    ].filter(Boolean);
+    const client = tool.mix.every((mix) => mix.client === subject.client)
+      ? clientProfile(subject.client).label
+      : "the client";
+    return {
+      title: "Keep results under the client's limit",
+      ...capAdvice(results, LIMIT_TOKENS, [
+        `Of ${formatCount(tool.tokens?.count)} results, ${formatCount(tool.over_25k)} pass 25k tokens${happened.length > 0 ? `, and ${client} ${happened.join(" and ")}` : ""}.`,
+      ]),
+      affected: Math.max(before.overLimit, before.over25k),
+    };
+  },
+};
+
+/** To cut results at the length that comes to `tokens`; or, where only sizes are known, to bring them under 10k. */
+export function capAdvice(
+  { tool, subject, before }: Results,
+  tokens: number,
+  evidence: string[],
+): Omit<Advice, "title"> {
+  const limits = subject.calls.at(-1)?.limits(undefined);
+  const charsPerToken = Math.min(
+    ...subject.calls
+      .map((call) => call.measure(call.start))
+      .filter((size) => size.tokens > before.max / 2)
+      .map((size) => (size.textChars || 2 * size.tokens) / size.tokens),
+    4,
+  );
+  const room = Math.min(
+    Math.min(tokens, limits?.tokens ?? tokens) * charsPerToken,
+    limits?.chars ?? Infinity,
+    limits?.bytes ?? Infinity,
+  );
+  const chars = Math.max(1000, Math.floor((0.9 * room) / 1000) * 1000);
+  const cut: Fix[] = [{ fix: "truncate", chars, follow_ups: DEFAULT_FOLLOW_UPS }];
+  const cuts = subject.basis !== "size" && trial(subject, cut).after.max < before.max;
+  const target = Math.min(WARNING_TOKENS, Math.round(chars / charsPerToken));
+  return {
+    evidence: [
+      ...evidence,
+      `p95 is ${formatTokens(before.p95)} tokens and the largest result ${formatTokens(before.max)}; ${formatShare(before.over10k)} pass 10k.`,
+      ...(tool.basis.size > 0
+        ? [`The tokens of ${formatCount(tool.basis.size)} of the calls are estimated from bytes alone.`]
+        : []),
+      ...(subject.basis === "size" ? [SIZES_ONLY] : []),
+    ],
+    summary: cuts
+      ? `Whatever else you fix, cut results at ${formatCount(chars)} characters and say how to read on. The saving allows for ${DEFAULT_FOLLOW_UPS} further calls after a cut.`
+      : `Page, trim or link the large results. The saving is for bringing each down to ${formatCount(target)} tokens with no further calls.`,
+    snippet: ts(
+      "const start = args.offset ?? 0;",
+      `const end = start + ${chars};`,
+      `const more = end < text.length ? ${JSON.stringify(`\n[Cut here. To read on, call ${tool.tool} with offset=`)} + end + ".]" : "";`,
+      returnText("text.slice(start, end) + more"),
+    ),
+    lossy: true,
+    fixes: cuts ? cut : [{ fix: "target", tokens: target }],
+  };
+}

@@ -1,0 +1,95 @@
+import { sampleKey } from "@/lib/outline/documents";
+import type { SizeProfile, Tool } from "@/lib/query/answers";
+import { sizeProfiles } from "@/lib/query/operations";
+import type { Query } from "@/lib/query/query";
+import { DAY_MS } from "@/lib/store/days";
+import type { Context } from "@/lib/store/store";
+import type { Stretch } from "./life";
+
+export interface TrafficStretch extends Stretch {
+  calls: number;
+  query: Query;
+  profiles: SizeProfile[];
+}
+
+const VERSIONS = 5;
+const HOUR_MS = 3_600_000;
+
+export function byTool<T extends { server: string; tool: string }>(items: T[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) groups.get(sampleKey(item))?.push(item) ?? groups.set(sampleKey(item), [item]);
+  return groups;
+}
+
+/**
+ * Each tool's history, newest first: its versions if it has had several, and otherwise the selection's last day,
+ * the six days before, and the rest.
+ */
+export async function readStretches(
+  context: Context,
+  query: Query,
+  tools: Tool[],
+  whole: Map<string, SizeProfile[]>,
+): Promise<(tool: Tool) => TrafficStretch[]> {
+  const firstMs = tools.reduce((first, tool) => Math.min(first, Date.parse(tool.first_seen)), Infinity);
+  const lastMs = tools.reduce((last, tool) => Math.max(last, Date.parse(tool.last_seen)), 0);
+  // Whole hours, so that the bounds do not move with each new call.
+  const dayMs = Math.floor(lastMs / HOUR_MS) * HOUR_MS - DAY_MS;
+  // Whole days further back, where summaries answer without a scan.
+  const weekMs = Math.floor(dayMs / DAY_MS) * DAY_MS - 6 * DAY_MS;
+  const since = async (fromMs: number) =>
+    fromMs > firstMs ? byTool(await sizeProfiles(context, { ...query, fromMs })) : whole;
+  const [day, week] = [await since(dayMs), await since(weekMs)];
+
+  return (tool) => {
+    const key = sampleKey(tool);
+    const [all = [], ofWeek = [], ofDay = []] = [whole.get(key), week.get(key), day.get(key)];
+    const from = (ms: number) => Math.max(ms, query.fromMs ?? 0);
+    const stretches =
+      all.length > 1
+        ? all
+            .toSorted(
+              (a, b) =>
+                b.first_seen.localeCompare(a.first_seen) ||
+                (b.version ?? "").localeCompare(a.version ?? "", "en", { numeric: true }),
+            )
+            .slice(0, VERSIONS)
+            .flatMap((profile) =>
+              profile.version === null
+                ? stretch("the calls with no version", { ...query, toMs: nextSeen(all, profile) }, [profile])
+                : stretch(
+                    `version ${profile.version}`,
+                    { ...query, server: tool.server, version: profile.version },
+                    [profile],
+                  ),
+            )
+        : [
+            stretch("the last day of traffic", { ...query, fromMs: from(dayMs) }, ofDay),
+            stretch(
+              "the week before the last day",
+              { ...query, fromMs: from(weekMs), toMs: dayMs },
+              less(ofWeek, ofDay),
+            ),
+            stretch("earlier traffic", { ...query, toMs: weekMs }, less(all, ofWeek)),
+          ];
+    return stretches.filter(({ calls }) => calls > 0);
+  };
+}
+
+function stretch(label: string, query: Query, profiles: SizeProfile[]): TrafficStretch {
+  return { label, query, profiles, calls: profiles.flatMap(({ calls }) => calls).reduce((a, b) => a + b, 0) };
+}
+
+/** A query cannot select the calls with no version, so they are taken to end where the next version starts. */
+function nextSeen(profiles: SizeProfile[], { first_seen }: SizeProfile): number | null {
+  const later = profiles
+    .filter((other) => other.first_seen > first_seen)
+    .map((other) => Date.parse(other.first_seen));
+  return later.length > 0 ? Math.min(...later) : null;
+}
+
+function less([whole]: SizeProfile[], [part]: SizeProfile[]): SizeProfile[] {
+  return whole
+    ? [{ ...whole, calls: whole.calls.map((count, group) => Math.max(0, count - (part?.calls[group] ?? 0))) }]
+    : [];
+}

@@ -1,0 +1,101 @@
+import type { SizeProfile, Stats } from "@/lib/query/answers";
+import { byClass, type Entry, NEWEST } from "./documents";
+import { classQuota } from "./outline";
+
+/** A sampled call, or a bare size in a class that has no outline, and how many calls it stands for. */
+export interface Draw {
+  entry: Entry | null;
+  version: string | null;
+  bytes: number;
+  weight: number;
+  /** The call is from outside the selection. */
+  borrowed: boolean;
+}
+
+/** A sample of up to `ALL_DRAWS` is read whole. Of a larger one about `DRAWS` are, shared out by bytes. */
+const ALL_DRAWS = 64;
+const DRAWS = 32;
+const BARE_SIZES = 5;
+
+/**
+ * A stratified sample of a tool's calls. Each size class weighs as much as it has calls, so the rare huge
+ * results are in it and count no more than they should.
+ */
+export function drawCalls(
+  profiles: SizeProfile[],
+  entries: Entry[],
+  selects: (entry: Entry) => boolean,
+  stats: Pick<Stats, "min" | "max"> & { sum?: number },
+): Draw[] {
+  const roughBytes = profiles.flatMap(({ calls }) => calls.map((count, group) => count * 2 ** group));
+  const allBytes = roughBytes.reduce((a, b) => a + b, 0);
+  const classes = profiles.flatMap(({ version, calls }) => {
+    const groups = byClass(entries.filter((entry) => entry.version === version));
+    return calls.flatMap((count, group) => {
+      if (count === 0) return [];
+      const most =
+        entries.length <= ALL_DRAWS ? count : Math.max(2, Math.ceil((DRAWS * count * 2 ** group) / allBytes));
+      const chosen = choose(groups.get(group) ?? [], classQuota(group), count, selects).slice(
+        0,
+        Math.min(count, most),
+      );
+      const sizes = chosen.length > 0 ? chosen.map(({ bytes }) => bytes) : bareSizes(group, count, stats);
+      const draws = sizes.map((bytes, index): Draw => {
+        const entry = chosen[index] ?? null;
+        return {
+          entry,
+          version,
+          bytes,
+          weight: count / sizes.length,
+          borrowed: entry !== null && !selects(entry),
+        };
+      });
+      return [{ draws, count, complete: chosen.length === count }];
+    });
+  });
+  if (stats.sum !== undefined) tilt(classes, stats.sum);
+  return classes.flatMap(({ draws }) => draws);
+}
+
+/** `members` is in order of rank. Those kept for being errors are no fair sample, and count only in a full one. */
+function choose(members: Entry[], quota: number, calls: number, selects: (entry: Entry) => boolean): Entry[] {
+  const selected = members.filter(selects);
+  if (selected.length >= calls) return selected;
+  const random = members.slice(0, quota);
+  if (random.filter(selects).length >= NEWEST) return random.filter(selects);
+  const newest = members.toSorted((a, b) => b.ts - a.ts).slice(0, NEWEST);
+  const fair = selected.filter((entry) => random.includes(entry) || newest.includes(entry));
+  return fair.length > 0 ? fair : random;
+}
+
+function bareSizes(group: number, calls: number, { min, max }: Pick<Stats, "min" | "max">): number[] {
+  const high = Math.min(max, 2 ** group - 1);
+  const low = Math.min(high, Math.max(min, Math.floor(2 ** (group - 1))));
+  if (low === high || (calls === 1 && high === max)) return [high];
+  if (calls === 1 && low === min) return [low];
+  return Array.from({ length: BARE_SIZES }, (_, i) => low * (high / (low || 1)) ** (i / (BARE_SIZES - 1)));
+}
+
+/** Shifts weight within each class, towards its larger or its smaller draws, until the bytes add up to `sum`. */
+function tilt(classes: { draws: Draw[]; count: number; complete: boolean }[], sum: number): void {
+  let [low, high] = [-8, 8];
+  for (let step = 0; step < 14; step++) {
+    const slope = (low + high) / 2;
+    let bytes = 0;
+    for (const { draws, count, complete } of classes) {
+      const scale = draws[0]?.bytes || 1;
+      let total = 0;
+      for (const draw of draws) {
+        draw.weight = complete ? 1 : Math.exp((slope * draw.bytes) / scale);
+        total += draw.weight;
+      }
+      for (const draw of draws) {
+        draw.weight *= count / total;
+        bytes += draw.weight * draw.bytes;
+      }
+    }
+    if (Math.abs(bytes - sum) <= sum * 1e-4) return;
+    if (bytes < sum) low = slope;
+    else high = slope;
+  }
+}
