@@ -55,9 +55,23 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     await page.getByRole("button", { name: "Two periods" }).click();
     await page.getByLabel("Before, to").fill("2026-10-13T09:00");
     await page.getByLabel("After, from").fill("2026-10-13T09:00");
-    await page.getByRole("button", { name: "Compare" }).click();
+    await page.getByRole("button", { name: "Compare", exact: true }).click();
     await page.getByText("40 calls", { exact: true }).waitFor();
     expect(new URL(page.url()).searchParams.get("after_from")).toBe("2026-10-13T00:00:00.000Z");
+  });
+
+  it("compares two uploaded files without storing them, and names one that it cannot read", async () => {
+    const page = await openPage(`${server.url}/compare?by=recordings&server=issues`, { allow: /400/ });
+    const choose = (label: string, text: string) =>
+      page
+        .getByLabel(label)
+        .setInputFiles({ name: `${label}.jsonl`, mimeType: "text/plain", buffer: Buffer.from(text) });
+    await choose("Recording before", '{"tool":"a","res_bytes":9000}\n'.repeat(20));
+    await choose("Recording after", "nothing of use");
+    await page.getByText("Recording after.jsonl:").waitFor();
+    await choose("Recording after", '{"tool":"a","res_bytes":900}\n'.repeat(20));
+    await page.getByText("1 tool got smaller").waitFor();
+    expect((await server.get("/api/v1/tools")).totals.calls).toBe(140);
   });
 
   it("exports what the page shows", async () => {

@@ -2,7 +2,9 @@ import { Filters } from "@/app/filters";
 import { page, type Visit } from "@/app/page-handler";
 import { ComparisonView } from "@/components/compare/comparison-view";
 import { PERIOD_PARAMS } from "@/components/compare/params";
+import { RecordingsForm } from "@/components/compare/recordings-form";
 import { SidePicker, type Sides } from "@/components/compare/side-picker";
+import type { FilterBarProps } from "@/components/filters/filter-bar";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
@@ -12,6 +14,12 @@ import { isUserError } from "@/lib/errors";
 import type { Query } from "@/lib/query/query";
 
 export const metadata = { title: "Compare" };
+
+const HIDDEN_FILTERS: Record<Sides["by"], FilterBarProps["hide"]> = {
+  versions: ["server", "version", "team", "built_in"],
+  periods: ["time"],
+  recordings: ["time", "server", "client", "version", "team", "built_in"],
+};
 
 export default page(async (visit) => {
   const { service, params } = visit;
@@ -31,16 +39,16 @@ export default page(async (visit) => {
         description="Whether a change made results smaller, and whether the model now calls more often to make up for it."
       />
       <SidePicker sides={sides} plans={plans} />
-      <Filters hide={sides.by === "versions" ? ["server", "version", "team"] : ["time"]} />
+      <Filters hide={HIDDEN_FILTERS[sides.by]} />
+      {sides.by === "recordings" && <RecordingsForm plan={params.plan} />}
       {typeof comparison === "string" && <Notice tone="bad">{comparison}</Notice>}
       {typeof comparison === "object" && <ComparisonView comparison={comparison} />}
-      {comparison === false && (
+      {comparison === false && sides.by !== "recordings" && (
         <Card>
           <EmptyState
             title={sides.by === "versions" ? "No server has calls from two versions" : "No calls to compare"}
           >
-            Compare two periods or versions once calls arrive, or two recordings with{" "}
-            <code>toolweight compare before.jsonl after.jsonl</code>.
+            Come back when more calls have arrived, or compare two recordings.
           </EmptyState>
         </Card>
       )}
@@ -49,6 +57,7 @@ export default page(async (visit) => {
 });
 
 async function chooseSides({ service, params, query }: Visit): Promise<{ sides: Sides; query: Query }> {
+  if (params.by === "recordings") return { sides: { by: "recordings", values: {} }, query };
   const periods = Object.fromEntries(
     PERIOD_PARAMS.flatMap((name) => (params[name] ? [[name, params[name]]] : [])),
   );

@@ -15,12 +15,13 @@ import { PERIOD_PARAMS, VERSION_PARAMS } from "./params";
 /** `values` are the parameters in force, whether the URL gave them or the page chose them. */
 export type Sides = { values: Record<string, string> } & (
   | { by: "versions"; server: string | null; servers: string[]; versions: string[] }
-  | { by: "periods" }
+  | { by: "periods" | "recordings" }
 );
 
 const MODES = [
   { value: "versions", label: "Two versions" },
   { value: "periods", label: "Two periods" },
+  { value: "recordings", label: "Two recordings" },
 ] as const;
 const TIMES = {
   before_from: "Before, from",

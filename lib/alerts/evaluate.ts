@@ -11,7 +11,7 @@ import { budgetLists, channels, ONLY, schedules, states } from "./documents";
 import { enqueue } from "./queue";
 
 /** If a replica dies while it looks, another takes over after this. */
-const LEASE_MS = 300_000;
+const LEASE_MS = 120_000;
 /** The windows move on even when no call arrives. */
 const STALE_MS = 900_000;
 /** Resting this many times as long as a look took holds alerts to a twentieth of one core, across all replicas. */

@@ -4,6 +4,7 @@ import { type Budget, budgetFileSchema } from "@/lib/budgets/budget";
 import { UserError } from "@/lib/errors";
 import type { Query } from "@/lib/query/query";
 import { requireFinding } from "@/lib/report/build-report";
+import { readSettings } from "@/lib/settings/settings";
 import type { Context, ReadTx } from "@/lib/store/store";
 import { validate } from "@/lib/validate";
 import { type Channel, type ChannelView, channelSchema, viewOf } from "./channel";
@@ -12,7 +13,9 @@ import { newSecret } from "./payloads";
 import type { Attempt, Outcome } from "./post";
 import { claim, enqueue, settle } from "./queue";
 
-export function alertSettings({ store }: Context): Promise<{ channels: ChannelView[]; budgets: Budget[] }> {
+export function alertSettings({
+  store,
+}: Context): Promise<{ channels: ChannelView[]; budgets: Budget[]; teams: string[] }> {
   return store.read(async (tx) => {
     const waiting = [...(await deliveries.list(tx)).values()];
     const views = [...(await channels.list(tx)).values()].map((channel) =>
@@ -21,6 +24,7 @@ export function alertSettings({ store }: Context): Promise<{ channels: ChannelVi
     return {
       channels: views.sort((a, b) => a.name.localeCompare(b.name)),
       budgets: (await budgetLists.get(tx, ONLY)) ?? [],
+      teams: [...new Set(Object.values((await readSettings(tx)).teams))].sort(),
     };
   });
 }

@@ -11,6 +11,7 @@ import { isClearlyLarger } from "./shift";
 
 /** Calls per task that rise by this much mean that the model comes back for what was cut. */
 const REPEAT_RISE = 0.5;
+const MIX_CHANGE = 0.25;
 
 export function compareTool(
   was: Observed | undefined,
@@ -44,6 +45,8 @@ export function compareTool(
       (before.tasks_assumed || after.tasks_assumed) &&
       "The tasks are assumed, so this holds only if both sides did the same work.",
     size.sentence,
+    mixChange(was.tool, is.tool) > MIX_CHANGE &&
+      "The mix of clients and models changed too, which moves tokens and cost. Pick one of each to rule that out.",
     !enough &&
       `Too few calls to tell: ${formatCount(before.sized)} before and ${formatCount(after.sized)} after have a size, and each side needs ${MIN_CALLS_FOR_P95}.`,
     enough &&
@@ -111,6 +114,14 @@ function sizeOutcome(
     return { outcome: to.p95 > from.p95 ? "larger" : "smaller", sentence: `${moved}.` };
   }
   return { outcome: still, sentence: enough && `p95 stayed within ${formatShare(MIN_CHANGE)}.` };
+}
+
+/** The share of the calls that would have to move to another client or model for the two mixes to agree. */
+function mixChange(before: Tool, after: Tool): number {
+  return before.mix.reduce((moved, { client, model, calls }) => {
+    const kept = after.mix.find((each) => each.client === client && each.model === model)?.calls ?? 0;
+    return moved + Math.max(0, calls / before.calls - kept / after.calls);
+  }, 0);
 }
 
 function isTrimmedTooFar(before: ToolFigures, after: ToolFigures): boolean {

@@ -69,6 +69,26 @@ it("says that a result was trimmed too far when the model calls again and again"
   expect(tool.verdict).toContain("5 times a task, up from 1, and its cost per task changed by +25%");
 });
 
+it("points out when the model changed along with the size", async () => {
+  const before = calls("1", 20, () => ({ ...sized(1000), model: "claude-sonnet-4-5" }));
+  expect(
+    (
+      await compared(
+        before,
+        calls("2", 20, () => sized(1350)),
+      )
+    ).verdict,
+  ).toContain("mix of clients and models");
+  expect(
+    (
+      await compared(
+        before,
+        calls("2", 20, () => ({ ...sized(1350), model: "claude-sonnet-4-5" })),
+      )
+    ).verdict,
+  ).not.toContain("mix");
+});
+
 it("claims nothing of calls per task when the log has no task ids", async () => {
   const tool = await compared(
     calls("1", 20, () => ({ ...sized(8000), task: undefined })),

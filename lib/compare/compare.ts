@@ -72,7 +72,7 @@ export async function compareSides(before: Side, after: Side, plans: Plan[]): Pr
     tools,
     assumptions: [
       ...assumptionsOf(after.query, both, (await settings(after.context)).token_limit).notes,
-      "Costs are with caching. The sizes of fields are estimated from a sample of the results.",
+      "Costs are with caching, and follow each side's own mix of models unless one model is chosen. The sizes of fields are estimated from a sample of the results.",
     ],
   };
 }

@@ -21,7 +21,7 @@ svg { display: block; width: 100%; min-width: 640px; font-size: 12px; fill: var(
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 8px; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 th { color: var(--muted); font-weight: 600; overflow-wrap: normal; }
-tr, article { break-inside: avoid; }
+tr, article, ul, .scroll:not(:has(tr:nth-child(16))) { break-inside: avoid; }
 .name { min-width: 14em; } .figure { text-align: right; } td.figure { white-space: nowrap; }
 td.text { color: var(--bad); overflow-wrap: normal; }
 article { padding: 14px 0; border-top: 1px solid var(--line); }

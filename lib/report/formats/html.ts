@@ -56,7 +56,7 @@ function table<Row>(columns: Column<Row>[], rows: Row[]): string {
   const head = columns.map(({ kind, header }) => `<th class="${kind}">${header}</th>`);
   const body = rows.map(
     (row) =>
-      `<tr>${columns.map(({ kind, cell }) => `<td class="${kind}">${text(cell(row))}</td>`).join("")}</tr>`,
+      `<tr>${columns.map(({ kind, cell }) => `<td class="${kind}">${text(cell(row)).replace("/", "/<wbr>")}</td>`).join("")}</tr>`,
   );
   return `<div class="scroll" tabindex="0"><table><thead><tr>${head.join("")}</tr></thead><tbody>\n${body.join("\n")}\n</tbody></table></div>`;
 }

@@ -2,10 +2,10 @@
 
 import type { SubmitEvent } from "react";
 import { useRequest } from "@/components/request";
+import { Section } from "@/components/settings/section";
 import { useViewer } from "@/components/shell/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
 import { Field, Input, Select } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
 import { Snippet } from "@/components/ui/snippet";
@@ -19,7 +19,15 @@ const KINDS: Record<ChannelKind, string> = {
   webhook: "Signed webhook",
 };
 
-export function ChannelsCard({ channels, onChange }: { channels: ChannelView[]; onChange(): void }) {
+export function ChannelsSection({
+  channels,
+  teams,
+  onChange,
+}: {
+  channels: ChannelView[];
+  teams: string[];
+  onChange(): void;
+}) {
   const { send, pending, data, error } = useRequest<{ name: string; secret: string | null }>();
 
   async function add(event: SubmitEvent<HTMLFormElement>) {
@@ -32,7 +40,7 @@ export function ChannelsCard({ channels, onChange }: { channels: ChannelView[]; 
   }
 
   return (
-    <Card
+    <Section
       id="alerts"
       title="Alert channels"
       description="One alert when a tool crosses 10k or 25k tokens, when its p95 regresses or when it breaks a budget, and one when it recovers."
@@ -51,7 +59,7 @@ export function ChannelsCard({ channels, onChange }: { channels: ChannelView[]; 
             label={`The signing secret of ${data.name}. It is shown only this once.`}
           />
         )}
-        <form onSubmit={add} className="flex flex-wrap items-end gap-3">
+        <form onSubmit={add} className="grid items-end gap-2 sm:grid-cols-3">
           <Field label="Service">
             <Select name="kind">
               {Object.entries(KINDS).map(([kind, label]) => (
@@ -61,10 +69,21 @@ export function ChannelsCard({ channels, onChange }: { channels: ChannelView[]; 
               ))}
             </Select>
           </Field>
-          <Field label="Channel name" className="w-40">
+          <Field label="Channel name">
             <Input name="name" required placeholder="#mcp-alerts" />
           </Field>
-          <Field label="Webhook address" className="grow basis-56">
+          <Field label="Alerts of">
+            {/* A team may have been named since the page loaded. */}
+            <Select name="team" onFocus={onChange}>
+              <option value="">All servers</option>
+              {teams.map((team) => (
+                <option key={team} value={team}>
+                  Team {team}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          <Field label="Webhook address" className="sm:col-span-2">
             <Input
               name="url"
               type="url"
@@ -73,16 +92,13 @@ export function ChannelsCard({ channels, onChange }: { channels: ChannelView[]; 
               placeholder="Never shown in full again"
             />
           </Field>
-          <Field label="Only for team" className="w-36">
-            <Input name="team" placeholder="All servers" />
-          </Field>
           <Button type="submit" pending={pending}>
             Add channel
           </Button>
         </form>
         {error && <Notice tone="bad">{error}</Notice>}
       </div>
-    </Card>
+    </Section>
   );
 }
 
@@ -94,7 +110,7 @@ function ChannelRow({ channel, onChange }: { channel: ChannelView; onChange(): v
   const request = (path: string, method: string) => send(`${API}/${id}${path}`, { method }).then(onChange);
   return (
     <li className="flex flex-wrap items-center gap-x-3 gap-y-2 px-3 py-2.5">
-      <div className="wrap-anywhere min-w-0 grow basis-56">
+      <div className="wrap-anywhere min-w-0 grow basis-40">
         <p className="font-medium">{name}</p>
         <p className="text-muted">
           {KINDS[kind]} · {address} · {team === null ? "all servers" : `team ${team}`}

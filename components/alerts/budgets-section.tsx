@@ -2,10 +2,10 @@
 
 import type { SubmitEvent } from "react";
 import { useRequest } from "@/components/request";
+import { Section } from "@/components/settings/section";
 import type { Column } from "@/components/tables/column";
 import { Table } from "@/components/tables/table";
 import { Button } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
 import type { Budget } from "@/lib/budgets/budget";
@@ -17,7 +17,7 @@ const LIMITS = [
   ["definition_tokens", "Definition tokens"],
 ] as const;
 
-export function BudgetsCard({ budgets, onChange }: { budgets: Budget[]; onChange(): void }) {
+export function BudgetsSection({ budgets, onChange }: { budgets: Budget[]; onChange(): void }) {
   const { send, pending, error } = useRequest();
 
   async function save(next: unknown[]) {
@@ -66,7 +66,7 @@ export function BudgetsCard({ budgets, onChange }: { budgets: Budget[]; onChange
   ];
 
   return (
-    <Card
+    <Section
       id="budgets"
       title="Budgets"
       description="The channels are told when a tool's last 24 hours break one of these. In a name, * stands for anything."
@@ -77,15 +77,15 @@ export function BudgetsCard({ budgets, onChange }: { budgets: Budget[]; onChange
             <Table label="Budgets" columns={columns} rows={budgets} />
           </div>
         )}
-        <form onSubmit={add} className="flex flex-wrap items-end gap-3">
-          <Field label="Server pattern" className="grow basis-32">
+        <form onSubmit={add} className="grid grid-cols-2 items-end gap-2 sm:grid-cols-4">
+          <Field label="Server pattern" className="sm:col-span-2">
             <Input name="server" placeholder="*" />
           </Field>
-          <Field label="Tool pattern" className="grow basis-32">
+          <Field label="Tool pattern" className="sm:col-span-2">
             <Input name="tool" placeholder="*" />
           </Field>
           {LIMITS.map(([name, label]) => (
-            <Field key={name} label={label} className="w-32">
+            <Field key={name} label={label}>
               <Input name={name} type="number" min={0} />
             </Field>
           ))}
@@ -95,6 +95,6 @@ export function BudgetsCard({ budgets, onChange }: { budgets: Budget[]; onChange
         </form>
         {error && <Notice tone="bad">{error}</Notice>}
       </div>
-    </Card>
+    </Section>
   );
 }
