@@ -61,7 +61,7 @@ describe("check", () => {
     const failed = await check(log, "--max-p95-bytes", "1000");
     expect(failed).toMatchObject({
       code: 1,
-      stdout: expect.stringContaining("1,200, 200 (+20%) over the budget of 1,000"),
+      stdout: expect.stringContaining("1,200 is over the budget of 1,000 by 200 (+20%)"),
     });
   });
 

@@ -39,7 +39,8 @@ const THRESHOLDS = [
   { condition: "over_25k", limit: 25_000 },
   { condition: "over_10k", limit: 10_000 },
 ] as const;
-const REGRESSION = { rise: 0.25, minBytes: 1000, backWithin: 0.1 };
+/** Every tool is looked at again and again, which gives chance far more tries than one comparison does. */
+const REGRESSION = { rise: 0.25, minBytes: 1000, standardErrors: 4.5, backWithin: 0.1 };
 /** A p95 must fall this far under its budget to count as back within it. */
 const BUDGET_MARGIN = 0.05;
 
@@ -118,7 +119,7 @@ function* regressions({ day, earlier }: Traffic, stateOf: StateOf, nowMs: number
       before &&
       before.count >= MIN_CALLS_FOR_P95 &&
       now.p95 - before.p95 >= Math.max(REGRESSION.minBytes, REGRESSION.rise * before.p95) &&
-      isClearlyLarger(sizes.res_bytes, was.sizes.res_bytes)
+      isClearlyLarger(sizes.res_bytes, was.sizes.res_bytes, REGRESSION.standardErrors)
     )
       yield reading("firing", before.p95);
   }

@@ -76,7 +76,7 @@ export function judge(budgets: Budget[], evidence: Evidence): Judged {
   return judged;
 }
 
-/** Such as "p95 bytes: 24,000, which is 4,000 (+20%) over the budget of 20,000." */
+/** Such as "p95 bytes: 24,000 is over the budget of 20,000 by 4,000 (+20%)." */
 export function describeJudgement({
   measure,
   actual,
@@ -86,14 +86,15 @@ export function describeJudgement({
   over,
 }: Judgement): string {
   const most = Math.floor(allowed);
-  const figure = `${measure}: ${formatCount(actual)}${estimated ? " (estimated from bytes alone)" : ""}`;
-  const growth =
-    baseline === null
-      ? ""
-      : `, ${formatChange(relativeChange(baseline, actual))} on the baseline's ${formatCount(baseline)}`;
-  const excess = baseline === null && most > 0 ? ` (${formatChange(relativeChange(most, actual))})` : "";
-  const standing = over ? `${formatCount(actual - most)}${excess} over` : "within";
-  return `${figure}${growth}, ${standing} the budget of ${formatCount(most)}.`;
+  const asides = [
+    estimated && "estimated from bytes alone",
+    baseline !== null &&
+      `${formatChange(relativeChange(baseline, actual))} on the baseline's ${formatCount(baseline)}`,
+  ].filter(Boolean);
+  const figure = `${measure}: ${formatCount(actual)}${asides.length > 0 ? ` (${asides.join("; ")})` : ""}`;
+  if (!over) return `${figure} is within the budget of ${formatCount(most)}.`;
+  const share = baseline === null && most > 0 ? ` (${formatChange(relativeChange(most, actual))})` : "";
+  return `${figure} is over the budget of ${formatCount(most)} by ${formatCount(actual - most)}${share}.`;
 }
 
 function subjectsOf(limit: LimitName, { tools, definitions, baseline }: Evidence): Subject[] {

@@ -46,7 +46,7 @@ export function checkMarkdown(result: CheckResult): string {
     mdList([...result.problems, ...skippedNotes(result)]),
     ...result.failures.flatMap((failure) => [`### ${mdName(toolName(failure))}`, mdList(sentences(failure))]),
     rows.length > 0 &&
-      `<details><summary>${plural(rows.length, "figure")}, closest to the budget first</summary>\n\n${mdTable(COLUMNS, rows)}\n\n</details>`,
+      `<details><summary>${plural(rows.length, "figure")}, worst first</summary>\n\n${mdTable(COLUMNS, rows)}\n\n</details>`,
   ]);
 }
 
@@ -60,7 +60,7 @@ function verdictOf({
 }: CheckResult): Omit<Verdict, "topic"> {
   const tools = plural(byToolKey(judgements).size, "tool");
   const scope = `Judged ${plural(judgements.length, "figure")} from ${plural(calls, "call")}: ${describeFilters(filters)}.`;
-  const next = failures.length > 0 ? " `toolweight report` on the same input suggests fixes." : "";
+  const next = failures.length > 0 ? " For fixes, run toolweight report on the same input." : "";
   const headlines = {
     passed: `Budgets passed: ${tools} within budget`,
     failed: `Budgets failed: ${formatCount(failures.length)} of ${tools} over budget`,

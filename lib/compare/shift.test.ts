@@ -17,6 +17,6 @@ function found(factor: number): number {
 }
 
 it("seldom sees a change where there is none, and nearly always sees a tripling", () => {
-  expect(found(1)).toBeLessThan(0.02);
-  expect(found(3)).toBeGreaterThan(0.95);
+  expect(found(1)).toBeLessThan(0.005);
+  expect(found(3)).toBeGreaterThan(0.9);
 });

@@ -5,15 +5,15 @@ export interface Histogram {
 }
 
 /** The test looks at every size, so it asks for more than the usual two standard errors. */
-const STANDARD_ERRORS = 3;
+const STANDARD_ERRORS = 3.5;
 /** Wider than the histograms' own error, which must not count as a difference. */
 const MARGIN = 0.03;
 
 /**
  * Whether `high` holds larger results than `low` by more than chance would give: at some size, its share of calls
- * that large is greater by three standard errors. A p95 alone cannot tell, as that of a long tail swings widely.
+ * that large is greater by several standard errors. A p95 alone cannot tell, as that of a long tail swings widely.
  */
-export function isClearlyLarger(high: Histogram, low: Histogram): boolean {
+export function isClearlyLarger(high: Histogram, low: Histogram, standardErrors = STANDARD_ERRORS): boolean {
   const total = ({ calls }: Histogram) => calls.reduce((sum, count) => sum + count, 0);
   const [highCalls, lowCalls] = [total(high), total(low)];
   let [highAbove, lowAbove, next] = [highCalls, lowCalls, 0];
@@ -22,7 +22,7 @@ export function isClearlyLarger(high: Histogram, low: Histogram): boolean {
       lowAbove -= low.calls[next++] ?? 0;
     const pooled = (highAbove + lowAbove) / (highCalls + lowCalls);
     const error = Math.sqrt(pooled * (1 - pooled) * (1 / highCalls + 1 / lowCalls));
-    if (highAbove / highCalls - lowAbove / lowCalls > STANDARD_ERRORS * error) return true;
+    if (highAbove / highCalls - lowAbove / lowCalls > standardErrors * error) return true;
     highAbove -= high.calls[index] ?? 0;
   }
   return false;
