@@ -99,6 +99,16 @@ describe("changes of state", () => {
     expect(told()).toEqual(["p95_bytes_budget firing", "p95_bytes_budget resolved"]);
   });
 
+  it("judges a changed budget afresh", async () => {
+    const { context, calls, told } = await setUp();
+    await calls(1, 5000);
+    for (const max_tokens of [1000, 1000, 2000]) {
+      await setAlertBudgets(context, { budgets: [{ max_tokens }] });
+      await runAlerts(context);
+    }
+    expect(told()).toEqual(["max_tokens_budget firing", "max_tokens_budget firing"]);
+  });
+
   it("sends once across replicas and restarts", async () => {
     const { context, open, calls, wait, told } = await setUp({ db: scratchPath("alerts.db") });
     await calls(1, 30_000);

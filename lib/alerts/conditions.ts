@@ -62,7 +62,12 @@ export function changesOf(traffic: Traffic, budgets: Budget[], states: Map<strin
     if (before?.firing === firing) continue;
     // A threshold that was passed long ago is remembered as resolved, so that a quiet spell does not bring it up.
     if (before || firing || alert.condition.startsWith("over_"))
-      changed.set(keyOf(alert, alert.condition), { firing, sinceMs: nowMs, limit: alert.limit });
+      changed.set(keyOf(alert, alert.condition), {
+        condition: alert.condition,
+        firing,
+        sinceMs: nowMs,
+        limit: alert.limit,
+      });
     if (!silent && (before || firing)) alerts.push(alert);
   }
   const graver = new Set(

@@ -1,10 +1,11 @@
 import type { Budget } from "@/lib/budgets/budget";
 import { collection } from "@/lib/store/collection";
 import type { Channel } from "./channel";
-import type { Message } from "./message";
+import type { Condition, Message } from "./message";
 
 /** What is remembered of one condition of one tool. */
 export interface State {
+  condition: Condition;
   firing: boolean;
   sinceMs: number;
   /** The limit that was passed, which for a regression is the p95 to come back to. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { type Budget, budgetFileSchema } from "@/lib/budgets/budget";
+import { type Budget, budgetFileSchema, LIMIT_NAMES } from "@/lib/budgets/budget";
 import { UserError } from "@/lib/errors";
 import type { Query } from "@/lib/query/query";
 import { requireFinding } from "@/lib/report/build-report";
@@ -8,7 +8,7 @@ import { readSettings } from "@/lib/settings/settings";
 import type { Context, ReadTx } from "@/lib/store/store";
 import { validate } from "@/lib/validate";
 import { type Channel, type ChannelView, channelSchema, viewOf } from "./channel";
-import { budgetLists, channels, deliveries, ONLY, schedules } from "./documents";
+import { budgetLists, channels, deliveries, ONLY, schedules, states } from "./documents";
 import { newSecret } from "./payloads";
 import type { Attempt, Outcome } from "./post";
 import { claim, enqueue, settle } from "./queue";
@@ -63,6 +63,15 @@ export async function setAlertBudgets({ store }: Context, body: unknown): Promis
   await store.write(async (tx) => {
     await budgetLists.put(tx, ONLY, budgets);
     await schedules.delete(tx, [ONLY]);
+    // A limit that is gone takes its alerts with it, so that the one in its place is judged afresh.
+    const limits = new Set(budgets.flatMap((budget) => LIMIT_NAMES.map((name) => budget[name])));
+    const stale = [...(await states.list(tx))].filter(
+      ([, { condition, limit }]) => condition.endsWith("_budget") && !limits.has(limit),
+    );
+    await states.delete(
+      tx,
+      stale.map(([key]) => key),
+    );
   });
   return { budgets };
 }
