@@ -123,7 +123,7 @@ export const COLUMNS: (Column<ToolRow> | Measure)[] = [
     header: "Flags",
     title: "The share of calls over 10,000 and 25,000 tokens",
     numeric: true,
-    className: "text-left!",
+    className: "min-w-38 text-left!",
     value: (row) => (shareOf(row, "over_25k") > 0 ? 1 + shareOf(row, "over_25k") : shareOf(row, "over_10k")),
     cell: Flags,
   },
@@ -161,7 +161,7 @@ export const COLUMNS: (Column<ToolRow> | Measure)[] = [
     cell: Outcome,
   },
   cost("uncached", "Uncached", "uncached_usd"),
-  { ...cost("cost", "Cached", "cached_usd"), className: "font-semibold" },
+  { ...cost("cost", "Cached", "cached_usd"), className: "[td&]:font-semibold" },
   {
     ...measure("share", "Share", (row) => row.share, formatShare),
     group: "Cost",

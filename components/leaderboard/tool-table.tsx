@@ -117,7 +117,7 @@ function nameColumn(rows: ToolRow[], sortId: string): Column<ToolRow> {
     id: "tool",
     header: "Tool",
     value: (row) => row.tool,
-    className: "w-full max-w-0 min-w-[calc(100vw-3.5rem)] bg-inherit sm:sticky sm:left-0 sm:z-10 sm:min-w-44",
+    className: "w-1/6 max-w-0 min-w-[calc(100vw-3.5rem)] bg-inherit sm:sticky sm:left-0 sm:z-10 sm:min-w-44",
     cell: (row) => (
       <BarCell share={(ranked?.value(row) ?? 0) / top}>
         <Link href={toolPath(row)} title={toolName(row)} className="group min-w-0 flex-1 py-1 leading-4">

@@ -63,12 +63,12 @@ const FIGURES: Column<Call>[] = [
   },
   {
     ...figure<Call>("tokens", "Tokens", (call) => call.tokens, formatCount),
-    cell: ({ tokens, tokens_range, basis }) => (
+    cell: ({ tokens, tokens_range, basis, uncertain }) => (
       <Stacked
         title={basis ? `Tokens ${BASIS_WORDS[basis].meaning}` : undefined}
         note={basis && `${tokens_range?.map(formatTokens).join("–") ?? ""} ${BASIS_WORDS[basis].label}`}
       >
-        {tokens_range && "≈ "}
+        {tokens_range ? "≈ " : uncertain && tokens !== null && "≥ "}
         {formatCount(tokens)}
       </Stacked>
     ),

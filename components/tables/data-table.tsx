@@ -10,8 +10,8 @@ import {
 } from "@tanstack/react-table";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { useCallback, useMemo, useRef, useState } from "react";
-import { cellClass, TABLE, type TableProps } from "./column";
+import { memo, useCallback, useMemo, useRef, useState } from "react";
+import { type Column, cellClass, TABLE, type TableProps } from "./column";
 import { type Sort, SortableHead } from "./sortable-head";
 
 const features = tableFeatures({ rowSortingFeature, sortedRowModel: createSortedRowModel() });
@@ -114,11 +114,7 @@ export function DataTable<Row extends RowData>({
               aria-rowindex={headRows + first + index + 1}
               className="bg-card hover:bg-page"
             >
-              {columns.map((column) => (
-                <td key={column.id} className={clsx(cellClass(column), "h-10 border-t py-1")}>
-                  {column.cell(row.original)}
-                </td>
-              ))}
+              <Cells columns={columns} row={row.original} />
             </tr>
           ))}
           {windowed && <Gap px={virtualizer.getTotalSize() - (inView.at(-1)?.end ?? 0)} />}
@@ -127,6 +123,17 @@ export function DataTable<Row extends RowData>({
     </section>
   );
 }
+
+function RowCells<Row>({ columns, row }: { columns: Column<Row>[]; row: Row }) {
+  return columns.map((column) => (
+    <td key={column.id} className={clsx(cellClass(column), "h-10 border-t py-1")}>
+      {column.cell(row)}
+    </td>
+  ));
+}
+
+// A scroll then draws only the rows that come into view.
+const Cells = memo(RowCells) as typeof RowCells;
 
 /** Whether an element is no wider than its parent. */
 function useFit() {

@@ -22,7 +22,7 @@ export function Card({ title, description, actions, flush, id, className, childr
           className={clsx(
             "flex flex-wrap justify-between gap-x-4 gap-y-2 px-4",
             actions && !description ? "items-center pt-3" : "items-start pt-4",
-            flush && "pb-2",
+            flush && (description ? "pb-3" : "pb-2"),
           )}
         >
           <div className={clsx("min-w-0 flex-1", description ? "basis-56" : "basis-32")}>
