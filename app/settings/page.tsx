@@ -4,8 +4,8 @@ import { AccessKeys } from "@/components/settings/access-keys";
 import { DeleteCalls } from "@/components/settings/delete-calls";
 import { NumberSetting } from "@/components/settings/number-setting";
 import { OwnPrices } from "@/components/settings/own-prices";
+import { Section } from "@/components/settings/section";
 import { Teams } from "@/components/settings/teams";
-import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { formatBytes, plural } from "@/lib/format";
 
@@ -20,7 +20,7 @@ export default page(async ({ service, viewer }) => {
     service.imports(),
   ]);
   return (
-    <div className="mx-auto flex w-full max-w-4xl flex-col gap-4">
+    <div className="mx-auto flex w-full max-w-5xl flex-col gap-4">
       <PageHeader
         title="Settings"
         description={
@@ -29,7 +29,7 @@ export default page(async ({ service, viewer }) => {
             : "These apply to everyone who uses this database."
         }
       />
-      <Card
+      <Section
         id="limit"
         title="Claude Code's token limit"
         description={
@@ -45,32 +45,32 @@ export default page(async ({ service, viewer }) => {
           value={settings.token_limit}
           saved="Saved. Past figures are being rebuilt in the background."
         />
-      </Card>
-      <Card
+      </Section>
+      <Section
         id="prices"
         title="Own prices"
         description="In US dollars per million tokens. They come before the bundled list, and apply to past calls too. A cache rate left empty is the input rate, and the 1 hour rate is the 5 minute one."
       >
         <OwnPrices prices={settings.prices} models={facets.models} />
-      </Card>
-      <Card
+      </Section>
+      <Section
         id="teams"
         title="Teams"
         description="Name the team that owns each server, to filter pages and reports by it."
       >
         <Teams teams={settings.teams} servers={facets.servers} />
-      </Card>
+      </Section>
       {!viewer.inDemo && (
         <>
           <AlertsPanel />
-          <Card
+          <Section
             id="keys"
             title="Access keys"
             description="Needed once the server listens beyond loopback or stands behind a proxy. Only their hashes are stored."
           >
             <AccessKeys keys={keys} />
-          </Card>
-          <Card
+          </Section>
+          <Section
             id="retention"
             title="Retention"
             description="Single calls older than this are dropped, and their daily summaries kept. Events that old are rejected."
@@ -82,14 +82,14 @@ export default page(async ({ service, viewer }) => {
               whenEmpty="For ever"
               saved="Saved."
             />
-          </Card>
-          <Card
+          </Section>
+          <Section
             id="storage"
             title="Stored calls"
             description={`${plural(disk.calls, "call")}${disk.bytes === null ? "" : `, in a database of ${formatBytes(disk.bytes)}`}. Space that a deletion frees is used again. What is deleted can be imported again.`}
           >
             <DeleteCalls servers={facets.servers} imports={imports} />
-          </Card>
+          </Section>
         </>
       )}
     </div>

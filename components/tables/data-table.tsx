@@ -10,7 +10,7 @@ import {
 } from "@tanstack/react-table";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { memo, useCallback, useMemo, useRef, useState } from "react";
+import { memo, type ReactNode, useCallback, useMemo, useRef, useState } from "react";
 import { type Column, cellClass, TABLE, type TableProps } from "./column";
 import { type Sort, SortableHead } from "./sortable-head";
 
@@ -124,7 +124,7 @@ export function DataTable<Row extends RowData>({
   );
 }
 
-function RowCells<Row>({ columns, row }: { columns: Column<Row>[]; row: Row }) {
+function RowCells<Row>({ columns, row }: { columns: Column<Row>[]; row: Row }): ReactNode {
   return columns.map((column) => (
     <td key={column.id} className={clsx(cellClass(column), "h-10 border-t py-1")}>
       {column.cell(row)}
