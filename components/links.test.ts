@@ -27,6 +27,10 @@ test("ordinary names are their own segments", () => {
   expect(toolPath({ server: "git.hub", tool: "list_issues" })).toBe("/tools/git.hub/list_issues");
 });
 
+test("a name that was cut inside a character still gets a link", () => {
+  expect(toolPath({ server: "s", tool: "a\ud83d" })).toBe("/tools/s/a%EF%BF%BD");
+});
+
 test("a link keeps the filters and the scenario, but not one page's own state", () => {
   const current = new URLSearchParams("range=7d&sends=3&server=a&q=list&sort=cost&offset=100&tool=t");
   expect(withFilters("/tasks", current)).toBe("/tasks?range=7d&server=a&sends=3");

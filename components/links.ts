@@ -9,7 +9,8 @@ export type ParamChanges = Record<string, string | number | null | undefined>;
 const DOTS = /^~*\.\.?$/;
 
 function toSegment(name: string): string {
-  return encodeURIComponent(DOTS.test(name) ? `~${name}` : name);
+  // Half a surrogate pair has no encoding, and would throw.
+  return encodeURIComponent(DOTS.test(name) ? `~${name}` : name.replace(/\p{Surrogate}/gu, "\uFFFD"));
 }
 
 /** The name in a path segment, which Next gives to a page still encoded (but to `generateMetadata` decoded). */
