@@ -61,9 +61,6 @@ export const FEATURE_COUNT = Object.entries(SIZES).reduce((start, [table, size])
   return start + size;
 }, 0);
 
-const { pair, sequence, groups, shape, word, letters, spelling, digits, run, stutter, block, character } =
-  TABLES;
-
 const KIND_OF = Uint8Array.from({ length: 128 }, (_, code) => {
   const char = String.fromCharCode(code);
   if (/[a-z]/.test(char)) return PIECE.lower;
@@ -93,6 +90,7 @@ export type Weigh = (feature: number, times: number) => number;
 /** `dictionary` holds a fingerprint in the slot of each common word. One pass, with no allocation. */
 export function weighText(text: string, dictionary: Uint8Array, weigh: Weigh): number {
   let sum = 0;
+  const { pair, sequence, groups, shape, word, spelling, digits, block, character } = TABLES;
   const length = text.length;
   // The kinds of the last four pieces, a byte each.
   let recent = 0;
@@ -150,13 +148,14 @@ export function weighText(text: string, dictionary: Uint8Array, weigh: Weigh): n
 }
 
 function weighRun(kind: number, length: number, weigh: Weigh): number {
-  const runs = run + kind * (LONGEST_RUN + 1);
+  const runs = TABLES.run + kind * (LONGEST_RUN + 1);
   return weigh(runs + 1 + ((length - 1) % LONGEST_RUN), 1) + weigh(runs, ((length - 1) / LONGEST_RUN) | 0);
 }
 
 /** The features of the letters of one word. */
 export function weighSpelling(text: string, from: number, to: number, upper: boolean, weigh: Weigh): number {
   let sum = 0;
+  const { letters, spelling, stutter } = TABLES;
   const pairs = letters + (upper ? 1024 : 0);
   // The last three letters, five bits each, with 0 for the word's edge.
   let recent = 0;
