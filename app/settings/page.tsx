@@ -43,7 +43,7 @@ export default page(async ({ service, viewer }) => {
           name="token_limit"
           label="Token limit"
           value={settings.token_limit}
-          saved="Saved. Past figures are being rebuilt in the background."
+          saved="Saved. Past figures now follow this limit."
         />
       </Section>
       <Section

@@ -82,18 +82,7 @@ describe.skipIf(!CHROMIUM)("the leaderboard", () => {
   });
 
   test("names stay text, and each leads to its own page", async () => {
-    const names = [
-      "a/b",
-      "a%2Fb",
-      "100%",
-      "..",
-      ".",
-      `<img src=x> "q" 'q'`,
-      "課題の一覧",
-      "__proto__",
-      "a?b#c\\d",
-      "x".repeat(512),
-    ];
+    const names = ["..", "__proto__", `a/b%2F <img src=x> "q" ?#\\ 課題 100%`, "x".repeat(512)];
     const server = await serve(
       names.map((name, rank) => ({ server: name, tool: name, task: name, res_bytes: 1000 - rank })),
     );

@@ -23,7 +23,7 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     await page.getByRole("alert").filter({ hasText: "token_limit" }).waitFor();
     await page.getByLabel("Token limit").fill("5000");
     await page.getByLabel("Token limit").press("Enter");
-    await page.getByText("Past figures are being rebuilt").waitFor();
+    await page.getByText("Past figures now follow").waitFor();
     await page.getByLabel("Model").fill("house-model");
     await page.getByLabel("Input").fill("10");
     await page.getByRole("button", { name: "Set price" }).click();
