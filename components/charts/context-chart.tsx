@@ -17,6 +17,8 @@ import { AXIS, CHART, GRID, Legend, marker, SERIES, TOOLTIP } from "./theme";
 interface Layer {
   label: string;
   colour: string;
+  /** What its results cost the whole task. */
+  usd?: number | null;
   tokens(point: ContextPoint): number;
 }
 
@@ -40,7 +42,12 @@ export function ContextChart({ timeline }: { timeline: TaskTimeline }) {
     >
       <div className="flex flex-col gap-3">
         {context && context.points.length > 0 && <Plot points={context.points} layers={layers} />}
-        <Legend items={layers} />
+        <Legend
+          items={layers.map(({ label, colour, usd }) => ({
+            colour,
+            label: usd ? `${label} (${formatUsd(usd)})` : label,
+          }))}
+        />
         {caveatsOf(timeline).map((caveat) => (
           <p key={caveat} className="text-muted text-xs">
             {caveat}
@@ -84,9 +91,9 @@ function Plot({ points, layers }: { points: ContextPoint[]; layers: Layer[] }) {
           dataKey={tokens}
           stackId="context"
           type="step"
-          stroke={colour}
+          stroke="none"
           fill={colour}
-          fillOpacity={0.7}
+          fillOpacity={0.85}
           dot={points.length === 1}
           activeDot={false}
           isAnimationActive={false}
@@ -106,18 +113,18 @@ function Plot({ points, layers }: { points: ContextPoint[]; layers: Layer[] }) {
 }
 
 function layersOf({ tools }: TaskTimeline): Layer[] {
-  const named = tools.slice(0, CHARTED_TOOLS).map(({ server, tool, usd }) => {
-    const name = server === BUILT_IN_SERVER ? tool : `${server} / ${tool}`;
-    return usd === null ? name : `${name} (${formatUsd(usd)})`;
-  });
+  const named = tools.slice(0, CHARTED_TOOLS).map(({ server, tool, usd }) => ({
+    label: server === BUILT_IN_SERVER ? tool : `${server} / ${tool}`,
+    usd,
+  }));
   return [
     {
       label: "Prompts, replies and definitions",
       colour: "var(--color-edge)",
       tokens: ({ tokens, results }) => Math.max(0, tokens - results.reduce((sum, part) => sum + part, 0)),
     },
-    ...[...named, "Other tools"].map((label, at) => ({
-      label,
+    ...[...named, { label: "Other tools" }].map((layer, at) => ({
+      ...layer,
       colour: SERIES[at] ?? "",
       tokens: ({ results }: ContextPoint) => results[at] ?? 0,
     })),

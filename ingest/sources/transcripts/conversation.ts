@@ -1,7 +1,8 @@
 import { basename } from "node:path";
-import type { CallEvent } from "@/lib/event/event";
+import { BUILT_IN_SERVER, type CallEvent } from "@/lib/event/event";
 import { parseTime } from "@/lib/event/fields";
 import { LIMITS } from "@/lib/limits";
+import { measureEvent } from "@/lib/measure/measure-event";
 import { createMeasurer } from "@/lib/outline/measurer";
 import type { SourceContext } from "../source";
 import { billedSize } from "./billed-size";
@@ -30,9 +31,9 @@ export function createConversation(context: SourceContext, forget?: () => void) 
   const assumedTask = basename(context.path).slice(-LIMITS.nameChars);
   let lastMs: number | undefined;
 
+  /** Nobody can change a client's own tools, so their results are not worth an outline. */
   const measure = (result: Result) => {
-    if (result.event.result !== undefined || result.event.error !== undefined)
-      result.event = measurer(result.event);
+    result.event = (result.event.server === BUILT_IN_SERVER ? measureEvent : measurer)(result.event);
   };
 
   /** Keeps memory flat on a long file. The main conversation stays open while its subagents work. */
