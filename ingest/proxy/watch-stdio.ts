@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { StringDecoder } from "node:string_decoder";
 import { parseJson } from "@/lib/json";
 import { LIMITS } from "@/lib/limits";
 import { preciseNow } from "@/sdk/clock";
@@ -6,8 +7,6 @@ import { createPairing, type Direction } from "@/sdk/pairing";
 import type { Sender } from "@/sdk/sender";
 import { createRecordedPairing } from "../sources/recording/recorded-pairing";
 import { openRecorder } from "./recorder";
-
-const NEWLINE = 10;
 
 export interface WatchOptions {
   sender: Sender;
@@ -30,26 +29,26 @@ export function watchStdio({ sender, labels, record }: WatchOptions): StdioWatch
   const options = { source: "wrap", labels, emit: sender.send };
   const pairing = recorder ? createRecordedPairing({ ...options, process }) : createPairing(options);
   const carrier = { assumedTask: process };
-  const partial = { c2s: { parts: [] as Buffer[], bytes: 0 }, s2c: { parts: [] as Buffer[], bytes: 0 } };
-  const lines: { direction: Direction; parts: Buffer[]; atMs: number }[] = [];
+  const decoders = { c2s: new StringDecoder(), s2c: new StringDecoder() };
+  /** The unfinished line of each stream, or nothing once it is too long. */
+  const partial: Record<Direction, string | undefined> = { c2s: "", s2c: "" };
+  const lines: { direction: Direction; json: string; atMs: number }[] = [];
 
-  function addPart(direction: Direction, part: Buffer): void {
+  function extend(direction: Direction, text: string): void {
     const line = partial[direction];
-    line.bytes += part.length;
-    if (line.bytes > LIMITS.bodyBytes) line.parts.length = 0;
-    else line.parts.push(part);
+    partial[direction] =
+      line === undefined || line.length + text.length > LIMITS.bodyBytes ? undefined : line + text;
   }
 
   function endLine(direction: Direction): void {
-    const { parts, bytes } = partial[direction];
-    partial[direction] = { parts: [], bytes: 0 };
-    if (bytes > LIMITS.bodyBytes) sender.countDrop();
-    else if (bytes > 0) lines.push({ direction, parts, atMs: preciseNow() });
+    const json = partial[direction];
+    partial[direction] = "";
+    if (json === undefined) sender.countDrop();
+    else if (json !== "") lines.push({ direction, json, atMs: preciseNow() });
   }
 
   function catchUp(): void {
-    for (const { direction, parts, atMs } of lines.splice(0)) {
-      const json = Buffer.concat(parts).toString();
+    for (const { direction, json, atMs } of lines.splice(0)) {
       const parsed = parseJson(json);
       // Servers do print stray text on standard output.
       if ("problem" in parsed || typeof parsed.value !== "object" || parsed.value === null) continue;
@@ -60,13 +59,10 @@ export function watchStdio({ sender, labels, record }: WatchOptions): StdioWatch
 
   return {
     note(direction, chunk) {
-      let start = 0;
-      for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-        addPart(direction, chunk.subarray(start, end));
-        endLine(direction);
-        start = end + 1;
+      for (const [index, text] of decoders[direction].write(chunk).split("\n").entries()) {
+        if (index > 0) endLine(direction);
+        extend(direction, text);
       }
-      if (start < chunk.length) addPart(direction, chunk.subarray(start));
     },
     catchUp,
     end() {
