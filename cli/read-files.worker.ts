@@ -2,27 +2,34 @@ import { parentPort } from "node:worker_threads";
 import { readHere } from "@/ingest/pipeline/import-paths";
 import type { Job } from "@/ingest/pipeline/piece";
 
-/** Pieces that may be on their way before the importer has taken the first. */
-const AHEAD = 32;
+/** What may be on its way before the importer has taken it: enough to read on while a batch is stored. */
+const AHEAD_CHARS = 2_000_000;
 
 const port = parentPort as NonNullable<typeof parentPort>;
-let untaken = 0;
+let untakenChars = 0;
 let onTaken = () => {};
 let options: Job["options"] | undefined;
+let reading = Promise.resolve();
 
-port.on("message", async (message: Job | "taken") => {
-  if (message === "taken") {
-    untaken--;
-    return onTaken();
-  }
+/** A message is a job, or the length of a piece that has been taken. */
+port.on("message", (message: Job | number) => {
+  if (typeof message === "number") {
+    untakenChars -= message;
+    onTaken();
+  } else reading = reading.then(() => read(message));
+});
+
+async function read(job: Job): Promise<void> {
   // Jobs that share one options object share their sample of outlines.
-  options ??= message.options;
-  for await (const piece of readHere({ ...message, options })) {
+  options ??= job.options;
+  for await (const piece of readHere({ ...job, options })) {
     // A large array of small objects crosses faster as JSON than as a structured clone.
-    port.postMessage(JSON.stringify(piece));
-    if (++untaken >= AHEAD)
+    const text = JSON.stringify(piece);
+    port.postMessage([text, piece.outcome !== undefined]);
+    untakenChars += text.length;
+    while (untakenChars > AHEAD_CHARS)
       await new Promise<void>((resolve) => {
         onTaken = resolve;
       });
   }
-});
+}

@@ -1,5 +1,5 @@
-import { on } from "node:events";
 import { availableParallelism } from "node:os";
+import { PassThrough } from "node:stream";
 import { Worker } from "node:worker_threads";
 import { type FileReader, type PlannedFile, readHere } from "@/ingest/pipeline/import-paths";
 import type { Piece } from "@/ingest/pipeline/piece";
@@ -9,6 +9,10 @@ import { packagePath } from "./package-path";
 const BYTES_PER_THREAD = 16 * 2 ** 20;
 /** More would only wait for the one thread that stores, and each costs memory. */
 const MAX_THREADS = 3;
+/** Files that wait at each thread, so that it reads on while the importer is busy storing. */
+const QUEUED_FILES = 12;
+/** By default a thread keeps far more garbage than a reader has live data. */
+const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1024 };
 
 /** Gives `work` as many readers as the files are worth, on threads of their own if they are large. */
 export async function withReaders(
@@ -21,24 +25,33 @@ export async function withReaders(
     cores > 1 ? Math.min(Math.floor(bytes / BYTES_PER_THREAD), files.length, cores, MAX_THREADS) : 0;
   const workers = Array.from(
     { length: threads },
-    () => new Worker(packagePath("dist/cli/read-files.worker.js")),
+    () => new Worker(packagePath("dist/cli/read-files.worker.js"), { resourceLimits: HEAP }),
   );
   try {
-    await work(threads > 0 ? workers.map(readerOn) : [readHere]);
+    const readers = workers.map(readerOn);
+    await work(threads > 0 ? Array.from({ length: QUEUED_FILES }, () => readers).flat() : [readHere]);
   } finally {
     await Promise.all(workers.map((worker) => worker.terminate()));
   }
 }
 
+/** A thread answers its jobs in order. */
 function readerOn(worker: Worker): FileReader {
+  const answers: PassThrough[] = [];
+  worker.on("message", ([text, isLast]: [string, boolean]) => {
+    if (isLast) answers.shift()?.end(text);
+    else answers[0]?.write(text);
+  });
+  worker.on("error", (error) => {
+    for (const answer of answers) answer.destroy(error);
+  });
   return async function* (job) {
-    const messages = on(worker, "message");
+    const answer = new PassThrough({ objectMode: true });
+    answers.push(answer);
     worker.postMessage(job);
-    for await (const [message] of messages) {
-      const piece = JSON.parse(message) as Piece;
-      yield piece;
-      worker.postMessage("taken");
-      if (piece.outcome) return;
+    for await (const text of answer) {
+      yield JSON.parse(text) as Piece;
+      worker.postMessage(text.length);
     }
   };
 }

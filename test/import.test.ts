@@ -104,3 +104,15 @@ test("a server that needs keys never reads its own folders", async () => {
     expect.stringContaining("local installation"),
   ]);
 });
+
+test("two imports of one file at once, beside a server that is taking events, count each call once", async () => {
+  const args = ["import", file("busy.jsonl", rows(40_000, "busy")), "--db", server.db];
+  let finished = false;
+  const imports = Promise.all([run(args), run(args)]).finally(() => {
+    finished = true;
+  });
+  const statuses = new Set<number>();
+  while (!finished) statuses.add((await server.post("/api/v1/events", { tool: "meanwhile" })).status);
+  expect(await imports).toMatchObject([{ code: 0 }, { code: 0 }]);
+  expect([statuses, await callsOf("busy")]).toEqual([new Set([200]), 40_000]);
+});

@@ -1,6 +1,7 @@
-import { open } from "node:fs/promises";
+import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { STANDARD_INPUT } from "./list-files";
 
 /**
  * Some bytes of an input, valid until the next chunk is asked for. A followed input also says when it has
@@ -13,24 +14,22 @@ export const CHUNK_BYTES = 1024 * 1024;
 /** Fresh memory costs more than the read that fills it, so buffers pass from file to file. */
 const spareBuffers: Buffer[] = [];
 
-/** Reads the next chunk while the caller works on this one. */
+/** Blocks on each read, because handing it to another thread costs more than the read does. */
 export async function* fileChunks(path: string): AsyncGenerator<Buffer> {
-  const file = await open(path);
-  const take = () => spareBuffers.pop() ?? Buffer.allocUnsafe(CHUNK_BYTES);
-  const buffers = [take(), take()] as const;
-  let reading = file.read(buffers[0]);
+  const file = openSync(path, "r");
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(CHUNK_BYTES);
   try {
-    for (;;) {
-      const { buffer, bytesRead } = await reading;
-      if (bytesRead === 0) return;
-      reading = file.read(buffer === buffers[0] ? buffers[1] : buffers[0]);
-      reading.catch(() => {});
-      yield buffer.subarray(0, bytesRead);
+    for (let bytes = readSync(file, buffer); bytes > 0; bytes = readSync(file, buffer)) {
+      yield buffer.subarray(0, bytes);
     }
   } finally {
-    await file.close();
-    spareBuffers.push(...buffers);
+    closeSync(file);
+    spareBuffers.push(buffer);
   }
+}
+
+export function openPipe(path: string): Readable {
+  return path === STANDARD_INPUT ? process.stdin : createReadStream(path);
 }
 
 /** The same input, decompressed if it is gzip. */

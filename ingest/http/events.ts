@@ -1,7 +1,7 @@
 import { gatewayOf } from "@/ingest/sources/gateways";
 import { createColumns, type Row } from "@/ingest/sources/tables/columns";
 import { BadCell } from "@/ingest/sources/tables/conventions";
-import { type Draft, mapGatewayRow, mapTableRow } from "@/ingest/sources/tables/map-row";
+import { type Draft, mapRow } from "@/ingest/sources/tables/map-row";
 import type { IngestRecord } from "@/lib/event/event";
 import { parseRecord } from "@/lib/event/parse-record";
 import type { Receipt } from "@/lib/event/sink";
@@ -88,10 +88,8 @@ export const eventsRoute: WriteRoute = {
 function createLogMapper(): (row: Row) => Draft[] | BadCell {
   const columns = createColumns();
   return (row) => {
-    const gateway = gatewayOf(row);
-    if (gateway) return mapGatewayRow(gateway, row, undefined, {});
-    if (!("tool_name" in row)) return [row];
-    const drafts = mapTableRow(row, columns, {});
-    return drafts instanceof BadCell ? drafts : drafts.map((draft) => ({ ...draft, source: "request-log" }));
+    if (!gatewayOf(row) && !("tool_name" in row)) return [row];
+    const drafts = mapRow(row, columns, {});
+    return drafts instanceof BadCell ? drafts : drafts.map((draft) => ({ source: "request-log", ...draft }));
   };
 }

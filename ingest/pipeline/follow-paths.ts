@@ -1,8 +1,8 @@
-import { createReadStream } from "node:fs";
 import { addAbortSignal } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { openPipe } from "@/ingest/files/chunks";
 import { followChunks, withPauses } from "@/ingest/files/follow-chunks";
-import { type ListedFile, listFiles, STANDARD_INPUT, statIfThere } from "@/ingest/files/list-files";
+import { type ListedFile, listFiles, statIfThere } from "@/ingest/files/list-files";
 import type { ReadOptions } from "@/lib/imports/import";
 import type { Ledger } from "@/lib/imports/ledger";
 import { importFiles, planFiles, readHere, stampOf } from "./import-paths";
@@ -32,15 +32,14 @@ export async function followPaths(
   const resting = (await planFiles(paths, options, run, ledger)).filter(({ path }) => seen.has(path));
   await importFiles(resting, run, [readHere]);
   run.progress.totalBytes = null;
+  run.allowNothing();
 
   /** Resolves when the file has been read as far as it goes, so that a large folder is not opened all at once. */
   function follow(file: ListedFile): Promise<void> {
     const { path, named, stats } = file;
-    const pipe = () =>
-      addAbortSignal(signal, path === STANDARD_INPUT ? process.stdin : createReadStream(path));
     const chunks = stats
       ? followChunks(path, (idleMs) => stopped() || (!named && idleMs > IN_USE_MS))
-      : withPauses(pipe(), signal);
+      : withPauses(addAbortSignal(signal, openPipe(path)), signal);
     const job = { ...run.jobFor(file), rereadable: stats !== undefined };
     return new Promise((caughtUp) => {
       async function* pieces(): AsyncGenerator<Piece> {

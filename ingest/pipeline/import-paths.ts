@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { fileChunks } from "@/ingest/files/chunks";
-import { type ListedFile, listFiles, STANDARD_INPUT } from "@/ingest/files/list-files";
+import { fileChunks, openPipe } from "@/ingest/files/chunks";
+import { type ListedFile, listFiles } from "@/ingest/files/list-files";
 import type { ReadOptions } from "@/lib/imports/import";
 import type { Ledger } from "@/lib/imports/ledger";
 import { version } from "@/package.json";
@@ -10,11 +10,11 @@ import { readInput } from "./read-input";
 
 export type PlannedFile = ListedFile & Origin;
 
-/** Reads one file at a time. */
 export type FileReader = (job: Job) => AsyncIterable<Piece>;
 
-export const readHere: FileReader = (job) =>
-  readInput(job, job.path === STANDARD_INPUT ? process.stdin : fileChunks(job.path));
+export const readHere: FileReader = (job) => readInput(job, fileChunks(job.path));
+
+const readPipe: FileReader = (job) => readInput(job, openPipe(job.path));
 
 /** The files that need reading, each with the place at which to resume. The others are only counted. */
 export async function planFiles(
@@ -57,7 +57,7 @@ export async function importFiles(
   await Promise.all(
     readers.map(async (read) => {
       for (const file of queue) {
-        await run.consume(file, (file.stats ? read : readHere)(run.jobFor(file)));
+        await run.consume(file, (file.stats ? read : readPipe)(run.jobFor(file)));
       }
     }),
   );

@@ -1,7 +1,7 @@
 import type { OwnPrices } from "@/lib/cost/prices";
 import { type IngestRecord, isCallEvent } from "@/lib/event/event";
 import type { TimeBounds } from "@/lib/event/parse-record";
-import type { Sink } from "@/lib/event/sink";
+import type { Batch, Sink } from "@/lib/event/sink";
 import {
   type FileMark,
   type FileProblem,
@@ -37,9 +37,7 @@ export interface Origin {
   resumed?: number;
 }
 
-const NOTHING_FOUND =
-  "No logs, recordings or transcripts were found. Name a file by itself to see why it was skipped.";
-const BATCH_RECORDS = 10_000;
+const BATCH_RECORDS = 5000;
 const SAVE_EVERY_MS = 1000;
 
 export type ImportRun = ReturnType<typeof startImport>;
@@ -70,6 +68,8 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
   const opened = new Set<string>();
   let pending: [Origin, Piece][] = [];
   let pendingRecords = 0;
+  let pendingRejected: Batch["rejected"];
+  let needsInput = true;
   let pendingMarks = new Map<string, FileMark>();
   const storedMarks = new Map<string, FileMark>();
   let storing: Promise<void> = Promise.resolve();
@@ -86,10 +86,10 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
     observer.failure?.(problem);
   }
 
-  async function store(pieces: [Origin, Piece][]): Promise<void> {
+  async function store(pieces: [Origin, Piece][], rejected: Batch["rejected"]): Promise<void> {
     const records = pieces.flatMap(([, piece]) => piece.records);
-    if (records.length === 0) return;
-    const receipt = await sink({ records, importId: await ledger?.importId({ ...progress }) });
+    if (records.length === 0 && !rejected) return;
+    const receipt = await sink({ records, rejected, importId: await ledger?.importId({ ...progress }) });
     const places = receipt.rejected.length > 0 ? pieces.flatMap(placesOf) : [];
     for (const { index, reason } of receipt.rejected) warn({ path: "", ...places[index], reason });
     const refused = new Set(receipt.rejected.map(({ index }) => index));
@@ -108,10 +108,11 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
 
   /** Resolves when the batch before this one is stored, so that reading stays at most one batch ahead. */
   function flush(state?: ImportEntry["state"]): Promise<void> {
-    const [pieces, reached, previous] = [pending, pendingMarks, storing];
+    const [pieces, rejected, reached, previous] = [pending, pendingRejected, pendingMarks, storing];
+    pendingRejected = undefined;
     [pending, pendingMarks, pendingRecords, flushedMs] = [[], new Map(), 0, Date.now()];
     storing = previous.then(async () => {
-      await store(pieces);
+      await store(pieces, rejected);
       // A mark is only written after the records that it vouches for.
       for (const [key, mark] of reached) storedMarks.set(key, mark);
       if (state || Date.now() - savedMs >= SAVE_EVERY_MS) await save(state ?? "running");
@@ -144,6 +145,10 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
 
   return {
     progress,
+    /** A follower may be stopped before anything has been written. */
+    allowNothing(): void {
+      needsInput = false;
+    },
     jobFor: ({ path, named, resumed: skip = 0 }: Origin): Job => ({
       path,
       named,
@@ -154,7 +159,7 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
     }),
 
     async consume(origin: Origin, pieces: AsyncIterable<Piece>): Promise<void> {
-      let [kept, rejected] = [0, 0];
+      let [kept, rejected, source] = [0, 0, ""];
       for await (const piece of pieces) {
         kept += piece.records.length;
         rejected += piece.rejected;
@@ -163,6 +168,11 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
         progress.ignored += piece.ignored;
         if (piece.format) progress.files = opened.add(origin.path).size;
         if (piece.format && !progress.formats.includes(piece.format)) progress.formats.push(piece.format);
+        source = piece.format ?? source;
+        if (piece.rejected > 0) {
+          const count = piece.rejected + (pendingRejected?.count ?? 0);
+          pendingRejected = { source, count, reason: piece.warnings.at(-1)?.reason ?? "" };
+        }
         piece.warnings.forEach(warn);
         if (piece.records.length > 0) pending.push([origin, piece]);
         pendingRecords += piece.records.length;
@@ -188,8 +198,10 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
         await save("interrupted").catch(() => {});
         throw error;
       }
-      if (state === "done" && progress.files + progress.unchanged + failures.length === 0) {
-        fail({ path: "", reason: NOTHING_FOUND });
+      if (state === "done" && needsInput && progress.files + progress.unchanged + failures.length === 0) {
+        const hint =
+          progress.unrelated > warnings.length ? " Name a file by itself to see why it was skipped." : "";
+        fail({ path: "", reason: `No logs, recordings or transcripts were found.${hint}` });
       }
       return { ...progress, warnings, failures };
     },

@@ -14,7 +14,8 @@ const LINE_SOURCES = [...recordingSources, ...transcriptSources, ...claudeCodeSo
 
 /** Most files show their format at once. Only the others pay for a longer look. */
 const LOOKS = [
-  { bytes: 32 * 1024, lines: 20 },
+  { bytes: 8 * 1024, lines: 3 },
+  { bytes: 64 * 1024, lines: 20 },
   { bytes: Number.POSITIVE_INFINITY, lines: 5000 },
 ];
 

@@ -7,6 +7,13 @@ import { type FileMark, type ImportEntry, type ImportProgress, NO_COUNTS, REMOTE
 /** A running import reports at least this often, even when it has nothing to add. */
 export const HEARTBEAT_MS = 10_000;
 
+/** An entry with no calls is not removed at once, because a second import of the same paths may be using it. */
+const EMPTY_KEPT_MS = 3_600_000;
+
+export function isEmpty({ state, calls }: ImportEntry): boolean {
+  return state === "done" && calls === 0;
+}
+
 /** A process that is killed leaves its entry running, and only its silence tells. */
 export function withSilenceNoted(entry: ImportEntry, nowMs: number): ImportEntry {
   const silent = entry.state === "running" && nowMs - Date.parse(entry.updatedAt) > 3 * HEARTBEAT_MS;
@@ -30,6 +37,13 @@ export function createLedger({ store, now }: Context, name: string): Ledger {
   async function enter(tx: WriteTx, progress: ImportProgress): Promise<number> {
     const time = new Date(now()).toISOString();
     const entries = [...(await importDocuments.list(tx)).values()];
+    const spent = entries.filter(
+      (other) => isEmpty(other) && now() - Date.parse(other.updatedAt) > EMPTY_KEPT_MS,
+    );
+    await importDocuments.delete(
+      tx,
+      spent.map((other) => String(other.importId)),
+    );
     let entry = entries.find((other) => other.name === name && other.state !== "done");
     resumed = entry !== undefined;
     if (!entry) {
@@ -54,7 +68,6 @@ export function createLedger({ store, now }: Context, name: string): Ledger {
     if (!entry)
       throw new UserError("This import was deleted while it ran. Start it again to keep its calls.");
     const calls = entry.calls + progress.calls - savedCalls;
-    if (state === "done" && calls === 0) return importDocuments.delete(tx, [String(importId)]);
     await importDocuments.put(tx, String(importId), {
       ...entry,
       ...progress,

@@ -1,11 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import type { FormatContext, FormatReader } from "@/ingest/pipeline/format";
-import { gatewayOf } from "@/ingest/sources/gateways";
+
 import { parseAgentgatewayLine } from "@/ingest/sources/gateways/agentgateway";
 import type { IngestRecord } from "@/lib/event/event";
 import { isObject, parseJson } from "@/lib/json";
-import { meaningOf } from "./column-names";
-import type { Row } from "./columns";
+
 import { createRowWriter, type Table } from "./row-writer";
 
 /** What `docker compose logs`, `kubectl logs`, a container runtime or the journal puts before a line. */
@@ -23,44 +22,28 @@ export function rowsIn(text: string): unknown[] | string {
   }
   const parsed = parseJson(line);
   if ("problem" in parsed) return parsed.problem;
-  return isObject(parsed.value) ? unwrap(parsed.value) : (parsed.value as unknown[]);
+  const { value } = parsed;
+  if (!isObject(value)) return value as unknown[];
+  // Docker's log file holds each line in a string.
+  return typeof value.log === "string" && "stream" in value ? rowsIn(value.log) : [value];
 }
 
-/** An API's answer holds its rows in a list, and Docker's log file holds each line in a string. */
-function unwrap(object: Row): unknown[] | string {
-  if (object.tool !== undefined || object.tool_name !== undefined || OTHER_RECORDS.has(object.type))
-    return [object];
-  if (typeof object.log === "string" && "stream" in object) return rowsIn(object.log);
-  return listIn(object, 2) ?? [object];
+/** The longest list of objects in an API's answer, such as `{"data": {"logs": […]}}`. */
+export function listIn(answer: unknown, levels = 3): unknown[] {
+  if (Array.isArray(answer)) return isObject(answer[0]) ? answer : [];
+  if (!isObject(answer) || levels === 0) return [];
+  const lists = Object.values(answer).map((value) => listIn(value, levels - 1));
+  return lists.reduce((longest, list) => (list.length > longest.length ? list : longest), []);
 }
 
-function listIn(object: Row, levels: number): unknown[] | undefined {
-  for (const key in object) {
-    const value = object[key];
-    if (typeof value !== "object") continue;
-    const list = Array.isArray(value)
-      ? isListOfRows(value) && value
-      : levels > 1 && isObject(value) && listIn(value, levels - 1);
-    if (list) return gatewayOf(object) || namesTool(object) ? undefined : list;
-  }
-  return undefined;
-}
-
-function isListOfRows([first]: unknown[]): boolean {
-  return isObject(first) && Object.keys(first).length > 1;
-}
-
-function namesTool(object: Row): boolean {
-  return Object.keys(object).some((key) => meaningOf(key)?.field === "tool" && meaningOf(key)?.rank === 0);
-}
-
-export function readJsonRows(context: FormatContext, table: Table): FormatReader {
+/** With `wrapped`, each object of the file holds a list of rows. */
+export function readJsonRows(context: FormatContext, table: Table, wrapped: boolean): FormatReader {
   const writer = createRowWriter(context, table);
   return {
     line(bytes, line) {
       const rows = rowsIn(bytes.toString());
       if (typeof rows === "string") return context.reject(line, rows);
-      for (const row of rows) {
+      for (const row of wrapped ? rows.flatMap((answer) => listIn(answer)) : rows) {
         if (!isObject(row)) context.reject(line, "holds an item that is not a JSON object");
         else if (OTHER_RECORDS.has(row.type)) context.emit(row as unknown as IngestRecord, line);
         else writer.write(row, line);

@@ -21,13 +21,22 @@ const TIME_OF_DAY = /^\d\d?:\d\d/;
 /** The tool calls in one row of a gateway's log or of any other table. */
 export function mapRow(row: Row, columns: Columns, conventions: Conventions): Draft[] | BadCell {
   const gateway = gatewayOf(row);
-  return gateway ? mapGatewayRow(gateway, row, columns, conventions) : mapTableRow(row, columns, conventions);
+  try {
+    return gateway
+      ? mapGatewayRow(gateway, row, columns, conventions)
+      : mapTableRow(row, columns, conventions);
+  } catch (error) {
+    // An object such as {"toString": 1}, or endless nesting, cannot even be turned into text.
+    if (error instanceof TypeError || error instanceof RangeError)
+      return new BadCell("has an object where text or a number belongs");
+    throw error;
+  }
 }
 
-export function mapGatewayRow(
+function mapGatewayRow(
   gateway: Gateway,
   row: Row,
-  columns: Columns | undefined,
+  columns: Columns,
   conventions: Conventions,
 ): Draft[] | BadCell {
   const calls = gateway.calls(row);
@@ -35,7 +44,7 @@ export function mapGatewayRow(
   const drafts: Draft[] = [];
   for (const call of calls) {
     const draft: Draft = { source: gateway.name };
-    const chosen = columns?.chosenIn(row);
+    const chosen = columns.chosenIn(row);
     const problem =
       (chosen && fill(draft, row, chosen, conventions)) || fillFromLog(draft, call, conventions);
     if (problem) return problem;
@@ -56,13 +65,14 @@ function fillFromLog(draft: Draft, call: LoggedCall, conventions: Conventions): 
   return undefined;
 }
 
-export function mapTableRow(row: Row, columns: Columns, conventions: Conventions): Draft[] | BadCell {
+function mapTableRow(row: Row, columns: Columns, conventions: Conventions): Draft[] | BadCell {
   columns.learn(row);
   const draft: Draft = {};
   const problem = fill(draft, row, columns.bindings(), conventions);
   if (draft.interim || isOtherRequest(draft, row)) return [];
   if (problem) return problem;
   if (typeof row.tool === "string") {
+    if (isObject(row.result) && draft.res_bytes === undefined) draft.result ??= row.result;
     for (const key in row) if (OWN_FIELDS.has(key) && isOwnField(key, row)) draft[key] = row[key];
   }
   return [draft];

@@ -3,14 +3,16 @@ import { gatewayOf } from "@/ingest/sources/gateways";
 import { UserError } from "@/lib/errors";
 import type { ColumnMap, MappableField, ReadOptions } from "@/lib/imports/import";
 import { isObject } from "@/lib/json";
-import { type Columns, createColumns, isChosen, type Row } from "./columns";
+import { type Columns, createColumns, type Row } from "./columns";
 import { cellsOf } from "./csv-cells";
 import { findHeader, rowOf } from "./csv-header";
 import { readCsvRows } from "./csv-rows";
-import { readJsonRows, rowsIn } from "./json-rows";
+import { listIn, readJsonRows, rowsIn } from "./json-rows";
 import type { Table } from "./row-writer";
 
 const SAMPLE_ROWS = 200;
+const MAX_INNER_ROWS = 5000;
+const VAGUE_RANK = 2;
 const SHOWN_COLUMNS = 40;
 const SIZE_FIELDS: MappableField[] = ["res_bytes", "res_tokens", "result"];
 const SOUNDS_LIKE_SIZE = /byte|size|len(gth)?\b|\b[km]i?b\b|token|weight|payload|chars/i;
@@ -40,8 +42,24 @@ export function recogniseRows(lines: string[], options: ReadOptions, strict: boo
       `${problem || "is not a log, recording, transcript or table that Toolweight reads"}.`,
     );
   }
-  const { name, table } = describeTable(rows, options, strict, "json");
-  return { name, open: (context) => readJsonRows(context, table) };
+  const inner = holdsCalls(rows, options)
+    ? []
+    : rows
+        .flatMap((row) => listIn(row))
+        .slice(0, MAX_INNER_ROWS)
+        .filter(isObject);
+  const wrapped = inner.length > 0 && (rows.length === 1 || holdsCalls(inner, options));
+  const { name, table } = describeTable(wrapped ? inner : rows, options, strict, "json");
+  return { name, open: (context) => readJsonRows(context, table, wrapped) };
+}
+
+function holdsCalls(rows: Row[], options: ReadOptions): boolean {
+  return rows.some(gatewayOf) || namesTool(createColumnsOf(rows, options));
+}
+
+/** Any list of files has a `name`, so that alone is not enough. */
+function namesTool(columns: Columns): boolean {
+  return (columns.bindingOf("tool")?.rank ?? VAGUE_RANK) < VAGUE_RANK;
 }
 
 function createColumnsOf(rows: Row[], { map }: ReadOptions): Columns {
@@ -87,9 +105,7 @@ function checkColumns(columns: Columns, map: ColumnMap, strict: boolean, isEvent
   }
   const tool = columns.bindingOf("tool");
   const sized = SIZE_FIELDS.some((field) => columns.bindingOf(field)) || map.res_bytes === "";
-  const sure = tool && (isChosen(tool) || tool.rank < 2);
-  // Any list of files has a `name` and a `size`.
-  const vague = !sure && (strict || !sized);
+  const vague = !namesTool(columns) && (strict || !sized);
   if (!tool || vague || (strict && !sized && !columns.bindingOf("ts"))) {
     throw refuse(
       "has no column that is known to hold the tool's name",

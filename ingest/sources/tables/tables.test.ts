@@ -172,3 +172,20 @@ test.each([
   await run([write("overlap.csv", csv("c", "a", "a", "b", "b"))]);
   expect(await counts()).toEqual({ a: 2, b: 2, c: 1 });
 });
+
+test("a row that holds a list is not taken for a list of rows", async () => {
+  const row = { op: "a", bytes: 5, tags: [{ key: "k", value: "v" }] };
+  expect((await importText(jsonLines(row), { map: { tool: "op" } })).events).toMatchObject([
+    { tool: "a", res_bytes: 5 },
+  ]);
+});
+
+test("an object in the place of any cell costs only its row", async () => {
+  const odd = { toString: 1 };
+  const rows = [
+    { tool: "a", status: odd, bytes: 1 },
+    { mcp_method: "tools/call", mcp_name: "b", bytes_sent: odd },
+    { tool: "c", bytes: 1 },
+  ];
+  expect(await importText(jsonLines(...rows))).toMatchObject({ calls: 1, rejected: 2 });
+});
