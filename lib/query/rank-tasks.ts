@@ -1,13 +1,15 @@
+import type { Price } from "@/lib/cost/prices";
 import { type Cost, replayCost, UNKNOWN_COST } from "@/lib/cost/replay";
+import { memoize } from "@/lib/memoize";
 import { countCalls } from "@/lib/store/call-blocks";
-import { FLAG, NO_TASK } from "@/lib/store/calls";
+import { type Calls, FLAG, NO_TASK } from "@/lib/store/calls";
 import { JUDGED_COLUMNS, Verdict } from "@/lib/store/rules";
 import type { Collector } from "@/lib/store/scan";
 import type { TaskPage } from "./answers";
 import { describeTasks, type TaskRef } from "./describe-tasks";
 import { Distribution } from "./distribution";
 import type { Paging } from "./paging";
-import { TASK, TaskTable } from "./task-table";
+import { NO_COST, TaskTable } from "./task-table";
 import { Top } from "./top";
 import type { View } from "./view";
 
@@ -57,62 +59,73 @@ async function rankInPasses(view: View, size: number, passes: number) {
     if (ranking.top.admits(cached, tieBreak)) ranking.top.add({ hash, place, score: cached, tieBreak });
   };
 
-  const rates = ratesOf(view);
-  const verdict = new Verdict();
+  const costs = costsOf(view);
+  // A batch has few tasks, which are added up where the processor's cache holds them before they join the rest.
+  const batch = new TaskTable();
   for (let pass = 0; pass < passes; pass++) {
     const table = new TaskTable();
     const full = () => passes === 1 && table.size > TASKS_PER_PASS;
     const add: Collector["add"] = (calls, places) => {
       if (full()) return;
-      for (let row = 0; row < calls.length; row++) {
-        const hash = calls.task[row]!;
-        if (passes > 1 && Math.floor((hash / 2 ** 53) * passes) !== pass) continue;
-        const series = calls.series[row]! | 0;
-        const priced =
-          rates.cached[series]! >= 0 &&
-          verdict.judge(calls, row, view.rulesOf(series), rates.family[series]!);
-        const billed = view.query.limits ? verdict.billed : verdict.tokens;
-        const cached = priced ? Math.round(billed * rates.cached[series]!) : -1;
-        const uncached = priced ? Math.round(billed * rates.uncached[series]!) : 0;
-        if (hash === NO_TASK) {
-          count(hash, places[row]!, cached, uncached, 1);
-          continue;
-        }
-        const slot = table.slotOf(hash);
-        const { data } = table;
-        if (calls.flags[row]! & FLAG.taskAssumed) data[slot + TASK.assumed] = 1;
-        if (!priced) continue;
-        data[slot + TASK.cached] = Math.max(data[slot + TASK.cached]!, 0) + cached;
-        data[slot + TASK.uncached]! += uncached;
-      }
+      const { cached, uncached } = costs(calls);
+      addUp(calls, cached, uncached, batch, (row) => {
+        if (pass === 0) count(NO_TASK, places[row]!, cached[row]!, uncached[row]!, 1);
+      });
+      batch.drain((hash, ...figures) => {
+        if (Math.floor((hash / 2 ** 53) * passes) === pass) table.add(hash, ...figures);
+      });
     };
     await view.scan([{ columns: [...JUDGED_COLUMNS, "task"], add }]);
     if (full()) return null;
-    table.visitAll((data, slot) =>
-      count(
-        data[slot]!,
-        0,
-        data[slot + TASK.cached]!,
-        data[slot + TASK.uncached]!,
-        data[slot + TASK.assumed]!,
-      ),
-    );
+    table.drain((hash, ...figures) => count(hash, 0, ...figures));
   }
   return ranking;
 }
 
-/** By series id: the cost of one billed token, or -1 with no price, and the family that it is counted in. */
-function ratesOf(view: View) {
-  const rates = {
-    cached: new Float64Array(view.seriesCount),
-    uncached: new Float64Array(view.seriesCount),
-    family: new Uint8Array(view.seriesCount),
-  };
-  for (const id of view.selected) {
-    const cost = replayCost(UNITS_PER_USD, view.priceOf(id), view.query);
-    rates.cached[id] = cost.cached_usd ?? -1;
-    rates.uncached[id] = cost.uncached_usd ?? -1;
-    rates.family[id] = view.familyOf(id);
+function addUp(
+  { length, task, flags }: Calls,
+  cached: Float64Array,
+  uncached: Float64Array,
+  table: TaskTable,
+  alone: (row: number) => void,
+): void {
+  for (let row = 0; row < length; row++) {
+    if (task[row] === NO_TASK) alone(row);
+    else table.add(task[row]!, cached[row]!, uncached[row]!, flags[row]! & FLAG.taskAssumed);
   }
-  return rates;
+}
+
+/** Prices each call of a batch. The arrays are reused. */
+function costsOf(view: View): (calls: Calls) => { cached: Float64Array; uncached: Float64Array } {
+  const perToken = memoize((price: Price | null) => replayCost(UNITS_PER_USD, price, view.query));
+  const rates = view.series.map(() => ({ cached: NO_COST, uncached: 0 }));
+  for (const id of view.selected) {
+    const { cached_usd, uncached_usd } = perToken(view.priceOf(id));
+    rates[id] = { cached: Math.round(cached_usd ?? NO_COST), uncached: Math.round(uncached_usd ?? 0) };
+  }
+  const verdict = new Verdict();
+  const costs = { cached: new Float64Array(0), uncached: new Float64Array(0) };
+  return (calls) => {
+    if (costs.cached.length < calls.length) {
+      costs.cached = new Float64Array(calls.length);
+      costs.uncached = new Float64Array(calls.length);
+    }
+    const { cached, uncached } = costs;
+    const { length, series } = calls;
+    const { limits } = view.query;
+    // Blocks are sorted by series, so what depends on it is looked up once for each run.
+    for (let row = 0; row < length; ) {
+      const id = series[row]! | 0;
+      const rules = view.rulesOf(id);
+      const family = view.familyOf(id);
+      const rate = rates[id]!;
+      do {
+        const priced = rate.cached !== NO_COST && verdict.judge(calls, row, rules, family);
+        const billed = limits ? verdict.billed : verdict.tokens;
+        cached[row] = priced ? billed * rate.cached : NO_COST;
+        uncached[row] = priced ? billed * rate.uncached : 0;
+      } while (++row < length && series[row] === id);
+    }
+    return costs;
+  };
 }

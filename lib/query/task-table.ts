@@ -1,41 +1,41 @@
+/** A slot holds a task's hash, its cached and its uncached cost, and 1 if it is assumed. */
 const FIELDS = 4;
-/** Where a slot's figures lie, after its hash. A cost is -1 until a priced call adds to it. */
-export const TASK = { cached: 1, uncached: 2, assumed: 3 } as const;
+export const NO_COST = -1;
 
-/** Figures by task hash, in one open-addressed array: a `Map` of a million tasks is far slower and larger. */
+export type TaskVisitor = (hash: number, cached: number, uncached: number, assumed: number) => void;
+
+/** Costs by task hash, in one open-addressed array: a `Map` of a million tasks is far slower and larger. */
 export class TaskTable {
-  data = new Float64Array(1024 * FIELDS);
   size = 0;
+  private data = new Float64Array(1024 * FIELDS);
 
-  /** The position in `data` of a task's slot, which is added if it is new. It holds until the next call. */
-  slotOf(hash: number): number {
+  /** `cached` is `NO_COST` for calls that have none. A task has none until some call does. */
+  add(hash: number, cached: number, uncached: number, assumed: number): void {
     const { data } = this;
     const mask = data.length - 1;
-    let slot = (hash * FIELDS) & mask;
-    for (; data[slot] !== hash; slot = (slot + FIELDS) & mask) {
-      if (data[slot] !== 0) continue;
-      if (this.size * FIELDS > data.length * 0.6) return this.grow().slotOf(hash);
-      data[slot] = hash;
-      data[slot + TASK.cached] = -1;
-      this.size++;
-      break;
-    }
-    return slot;
+    let slot = (hash << 2) & mask;
+    while (data[slot] !== hash && data[slot] !== 0) slot = (slot + FIELDS) & mask;
+    const before = data[slot] === 0 ? NO_COST : data[slot + 1]!;
+    data[slot + 1] = before < 0 ? cached : cached < 0 ? before : before + cached;
+    data[slot + 2]! += uncached;
+    if (assumed !== 0) data[slot + 3] = 1;
+    if (data[slot] !== 0) return;
+    data[slot] = hash;
+    if (++this.size * FIELDS > data.length * 0.6) this.grow();
   }
 
-  visitAll(visit: (data: Float64Array, slot: number) => void): void {
-    for (let slot = 0; slot < this.data.length; slot += FIELDS)
-      if (this.data[slot] !== 0) visit(this.data, slot);
-  }
-
-  private grow(): this {
-    const old = Object.assign(new TaskTable(), this);
-    this.data = new Float64Array(old.data.length * 2);
+  /** Hands over every task, and forgets them. */
+  drain(visit: TaskVisitor, data = this.data): void {
     this.size = 0;
-    old.visitAll((data, from) => {
-      const to = this.slotOf(data[from]!);
-      for (let field = 1; field < FIELDS; field++) this.data[to + field] = data[from + field]!;
-    });
-    return this;
+    for (let slot = 0; slot < data.length; slot += FIELDS) {
+      if (data[slot] !== 0) visit(data[slot]!, data[slot + 1]!, data[slot + 2]!, data[slot + 3]!);
+    }
+    data.fill(0);
+  }
+
+  private grow(): void {
+    const old = this.data;
+    this.data = new Float64Array(old.length * 2);
+    this.drain((hash, cached, uncached, assumed) => this.add(hash, cached, uncached, assumed), old);
   }
 }

@@ -41,12 +41,15 @@ export class ByteReader {
   at = 0;
 
   read(): number {
-    let byte = this.bytes[this.at++]!;
+    const { bytes } = this;
+    let at = this.at;
+    let byte = bytes[at++]!;
     let value = byte & 127;
     for (let scale = 128; byte >= 128; scale *= 128) {
-      byte = this.bytes[this.at++]!;
+      byte = bytes[at++]!;
       value += (byte & 127) * scale;
     }
+    this.at = at;
     return value;
   }
 

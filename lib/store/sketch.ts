@@ -22,16 +22,25 @@ for (let cell = 0; cell < CELLS; ) {
   bucketValues.push(value);
 }
 
+const WORDS = (bucketValues.length >> 5) + 1;
+
 /** How many binary digits a whole number has. */
 export function digitsOf(value: number): number {
   return value < 2 ** 32 ? 32 - Math.clz32(value) : 64 - Math.clz32(value / 2 ** 32);
 }
 
 function bucketOf(value: number): number {
-  const shift = Math.max(0, digitsOf(value) - CELL_BITS - 1);
-  return bucketOfCell[
-    (shift << CELL_BITS) + (value < 2 ** 32 ? value >>> shift : Math.floor(value / 2 ** shift))
-  ]!;
+  return value < 2 ** 31 ? bucketOfSmall(value | 0) : bucketOfLarge(value);
+}
+
+function bucketOfSmall(value: number): number {
+  const shift = 31 - CELL_BITS - Math.clz32(value | (1 << CELL_BITS));
+  return bucketOfCell[(shift << CELL_BITS) + (value >> shift)]!;
+}
+
+function bucketOfLarge(value: number): number {
+  const shift = digitsOf(value) - CELL_BITS - 1;
+  return bucketOfCell[(shift << CELL_BITS) + Math.floor(value / 2 ** shift)]!;
 }
 
 /** The position, counted from 1, of a percentile among sorted values. */
@@ -45,18 +54,26 @@ export class Sketch {
   sum = 0;
   min = Number.POSITIVE_INFINITY;
   max = -0.5;
-  private readonly counts = new Uint32Array(bucketValues.length);
+  private merged = false;
+  private readonly counts = new Uint32Array(WORDS << 5);
+  /** A bit for each bucket that may be in use, so that writing a few values need not look at every bucket. */
+  private readonly used = new Int32Array(WORDS);
 
   add(value: number): void {
     this.count++;
     this.sum += value;
     if (value < this.min) this.min = value;
     if (value > this.max) this.max = value;
-    this.counts[bucketOf(value)]!++;
+    const bucket = bucketOf(value);
+    this.counts[bucket]!++;
+    this.used[bucket >> 5]! |= 1 << bucket;
   }
 
   clear(): void {
-    if (this.count > 0) this.counts.fill(0, bucketOf(this.min), bucketOf(this.max) + 1);
+    if (this.count === 0) return;
+    this.counts.fill(0, bucketOf(this.min), bucketOf(this.max) + 1);
+    this.used.fill(0);
+    this.merged = false;
     this.count = 0;
     this.sum = 0;
     this.min = Number.POSITIVE_INFINITY;
@@ -71,21 +88,23 @@ export class Sketch {
     writer.write(this.sum);
     writer.write(this.min);
     writer.write(this.max);
-    for (
-      let bucket = bucketOf(this.min), last = bucketOf(this.max), previous = bucket;
-      bucket <= last;
-      bucket++
-    ) {
-      if (counts[bucket] === 0) continue;
-      writer.write(bucket - previous);
-      writer.write(counts[bucket]!);
-      previous = bucket;
+    let previous = bucketOf(this.min);
+    for (let word = previous >> 5, last = bucketOf(this.max) >> 5; word <= last; word++) {
+      // Merging sets no bits, to keep its loop short.
+      for (let bits = this.merged ? -1 : this.used[word]!; bits !== 0; bits &= bits - 1) {
+        const bucket = (word << 5) + 31 - Math.clz32(bits & -bits);
+        if (counts[bucket] === 0) continue;
+        writer.write(bucket - previous);
+        writer.write(counts[bucket]!);
+        previous = bucket;
+      }
     }
   }
 
   /** Adds a written sketch that runs up to `end`. */
   merge(reader: ByteReader, end: number): void {
     if (reader.at === end) return;
+    this.merged = true;
     this.count += reader.read();
     this.sum += reader.read();
     const min = reader.read();
@@ -95,18 +114,18 @@ export class Sketch {
     const { bytes } = reader;
     let bucket = bucketOf(min);
     // The leaderboard spends most of its time here, and nearly every number is one byte.
-    for (let at = reader.at; at < end; ) {
+    for (let at = reader.at | 0, stop = end | 0; at < stop; ) {
       const step = bytes[at]!;
       const count = bytes[at + 1]!;
       if ((step | count) < 128) {
-        bucket += step;
+        bucket = (bucket + step) | 0;
         counts[bucket]! += count;
-        at += 2;
+        at = (at + 2) | 0;
       } else {
         reader.at = at;
-        bucket += reader.read() | 0;
+        bucket = (bucket + reader.read()) | 0;
         counts[bucket]! += reader.read();
-        at = reader.at;
+        at = reader.at | 0;
       }
     }
     reader.at = end;
