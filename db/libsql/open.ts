@@ -124,7 +124,16 @@ export async function openLibsql(location: string, options: OpenOptions): Promis
 }
 
 function begin(client: Client, mode: TransactionMode): Promise<Transaction> {
-  return whenFree(() => client.transaction(mode));
+  if (mode !== "write" || client.protocol !== "file") return whenFree(() => client.transaction(mode));
+  // The driver never resets a prepared BEGIN that found the file locked, and the next COMMIT would fail on it.
+  return whenFree(async () => {
+    const tx = await client.transaction("deferred");
+    await tx.executeMultiple("rollback; begin immediate").catch((error) => {
+      tx.close();
+      throw error;
+    });
+    return tx;
+  });
 }
 
 /** Waits for another process's lock without blocking the thread, as SQLite's own busy timeout would. */
