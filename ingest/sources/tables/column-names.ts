@@ -54,7 +54,7 @@ const PATTERNS = Object.entries(SPELLINGS).flatMap(([field, spellings]) =>
 );
 
 /** Words that log shippers and conventions put in front of a name. */
-const PREFIX = /^(attributes|fields|properties|jsonpayload|source|metadata|data|extra|genai|mcp)/;
+const PREFIX = /^(attributes|fields|properties|jsonpayload|source|metadata|data|extra|genai|mcp|http)/;
 
 function wordsOf(name: string): string[] {
   const spaced = name.normalize("NFKC").replace(/([a-z]{3})([A-Z])/g, "$1 $2");

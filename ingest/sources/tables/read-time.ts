@@ -78,9 +78,8 @@ function readDay(text: string, conventions: Conventions): Day | BadCell {
   if (!(a >= 1 && b >= 1 && Math.min(a, b) <= 12 && Math.max(a, b) <= 31) || /-\d\d$/.test(text))
     return NOT_A_TIME;
   if (a === b) return [year, a, b];
-  // No locale puts the month first in a date with points.
   const shown = a > 12 ? "dmy" : b > 12 ? "mdy" : undefined;
-  conventions.dateOrder ??= shown ?? (text.includes(".") ? "dmy" : undefined);
+  conventions.dateOrder ??= shown;
   if (!conventions.dateOrder) {
     const reason = `the date ${text} is ambiguous, and no other row shows whether the day or the month comes first. Say which with --date-order dmy or --date-order mdy.`;
     return new BadCell(reason, { about: "dateOrder", example: text });

@@ -15,6 +15,7 @@ const MAX_INNER_ROWS = 5000;
 const VAGUE_RANK = 2;
 const SHOWN_COLUMNS = 40;
 const SIZE_FIELDS: MappableField[] = ["res_bytes", "res_tokens", "result"];
+const COMMON_LOG = /\] "[A-Z]+ \S+ HTTP\/[\d.]+" \d{3} /;
 const SOUNDS_LIKE_SIZE = /byte|size|len(gth)?\b|\b[km]i?b\b|token|weight|payload|chars/i;
 
 /** Takes the first lines of a gateway's log or of a table. Throws a `UserError` if they are neither. */
@@ -22,7 +23,9 @@ export function recogniseRows(lines: string[], options: ReadOptions, strict: boo
   const parsed = lines.map(rowsIn);
   const rows = parsed.flat().filter(isObject);
   const header =
-    rows.length < lines.length / 2 && !rows.some(gatewayOf) ? findHeader(lines, options.map) : undefined;
+    rows.length < lines.length / 2 && !COMMON_LOG.test(lines[0] ?? "") && !rows.some(gatewayOf)
+      ? findHeader(lines, options.map)
+      : undefined;
   if (
     header &&
     (rows.length === 0 || createColumnsOf([rowOf(header.names, [])], options).bindingOf("tool"))
@@ -37,6 +40,11 @@ export function recogniseRows(lines: string[], options: ReadOptions, strict: boo
     return { name, open: (context) => readCsvRows(context, table, header) };
   }
   if (rows.length === 0) {
+    if (COMMON_LOG.test(lines[0] ?? "")) {
+      throw new UserError(
+        "is an access log that names no tools. Log the Mcp-Method and Mcp-Name headers as JSON; docs/logs.md has the recipe.",
+      );
+    }
     const problem = /^\s*\{/.test(lines[0] ?? "") && typeof parsed[0] === "string" && parsed[0];
     throw new UserError(
       `${problem || "is not a log, recording, transcript or table that Toolweight reads"}.`,
