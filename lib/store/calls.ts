@@ -57,7 +57,8 @@ export function allocateCalls(length: number, names: readonly ColumnName[] = COL
     const at = names.indexOf(name) * length;
     calls[name] = names.includes(name) ? memory.subarray(at, at + length) : NOT_LOADED;
   }
-  return calls;
+  // V8 keeps an object that was built key by key as a hash table. A copy is several times as quick to read.
+  return { ...calls };
 }
 
 export function takeCalls(calls: Calls, rows: Int32Array): Calls {
