@@ -1,4 +1,5 @@
 import { notFound } from "next/navigation";
+import { Suspense } from "react";
 import { Filters } from "@/app/filters";
 import { type PageProps, page } from "@/app/page-handler";
 import { Caveats } from "@/components/caveats";
@@ -17,8 +18,10 @@ import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
+import { Loading } from "@/components/ui/states";
 import { EVERYTHING } from "@/lib/query/query";
 import { flagsOf, restsOnBytes } from "@/lib/report/flags";
+import { ToolInsight } from "./tool-insight";
 
 export async function generateMetadata({ params }: PageProps) {
   return { title: (await params).tool };
@@ -70,6 +73,9 @@ export default page(async ({ service, query, viewer }) => {
             model={query.model}
             canSetPrices={viewer.isAdmin}
           />
+          <Suspense fallback={<Loading className="h-[40rem]" />}>
+            <ToolInsight service={service} query={query} />
+          </Suspense>
           <SizeCharts histogram={detail.histogram} trend={detail.trend} versions={detail.versions} />
           <div className="grid items-start gap-4 lg:grid-cols-2">
             <CostArithmetic detail={detail} scenario={query} />

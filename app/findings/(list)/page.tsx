@@ -1,0 +1,122 @@
+import { Filters } from "@/app/filters";
+import { page } from "@/app/page-handler";
+import { FindingList } from "@/components/findings/finding-list";
+import { HealthyTools } from "@/components/findings/healthy-tools";
+import { StatusTabs } from "@/components/findings/status-tabs";
+import { StatedVerdict } from "@/components/leaderboard/stated-verdict";
+import { withParams } from "@/components/links";
+import { NoCalls } from "@/components/no-calls";
+import { ExportMenu } from "@/components/report/export-menu";
+import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
+import { PageHeader } from "@/components/ui/page-header";
+import { Pager } from "@/components/ui/pager";
+import { EmptyState } from "@/components/ui/states";
+import { Verdict, Verdicts } from "@/components/ui/verdicts";
+import { STATUSES } from "@/lib/findings/finding";
+import { ACTIVE, parseStatuses } from "@/lib/findings/life";
+import { formatCount, plural } from "@/lib/format";
+import { parsePaging } from "@/lib/query/paging";
+import { toolKey } from "@/lib/report/report";
+import { fixVerdict, limitsVerdict } from "@/lib/report/verdicts";
+
+export const metadata = { title: "Findings" };
+
+const NONE: Record<string, [title: string, help: string]> = {
+  regressed: [
+    "Nothing has regressed",
+    "A finding regresses when a fault that was fixed shows in the traffic again.",
+  ],
+  fixed: [
+    "Nothing is fixed yet",
+    "A finding is fixed once the newest version or period no longer has the fault.",
+  ],
+  dismissed: [
+    "Nothing is dismissed",
+    "Dismiss a finding with a reason when the tool is meant to be as it is.",
+  ],
+};
+
+export default page(async ({ service, query, params }) => {
+  const statuses = parseStatuses(params.status);
+  const { offset, limit } = parsePaging(params);
+  const [{ findings, counts }, board] = await Promise.all([
+    service.findings(query, STATUSES),
+    service.leaderboard(query),
+  ]);
+  const header = (
+    <>
+      <PageHeader title="Findings" actions={<ExportMenu />} />
+      <Filters />
+    </>
+  );
+  if (board.tools.length === 0 && findings.length === 0)
+    return (
+      <>
+        {header}
+        <NoCalls stored={(await service.facets()).calls > 0} />
+      </>
+    );
+
+  const toFix = findings.filter(({ status }) => ACTIVE.includes(status));
+  const faulty = new Set(toFix.map(toolKey));
+  const healthy = board.tools.filter((tool) => !faulty.has(toolKey(tool)));
+  const chosen = findings.filter(({ status }) => statuses.includes(status));
+  const shown = chosen.slice(offset, offset + limit);
+  const urgent = shown.filter(({ over_limit, status }) => over_limit && ACTIVE.includes(status));
+  const [none, help] = NONE[params.status ?? ""] ?? ["Nothing to fix", "No rule found a fault worth fixing."];
+  return (
+    <>
+      {header}
+      <Verdicts>
+        <Verdict
+          sentence
+          label="To fix"
+          tone={counts.regressed > 0 ? "bad" : toFix.length > 0 ? "neutral" : "good"}
+          value={plural(toFix.length, "finding")}
+        >
+          {formatCount(board.tools.length - healthy.length)} of {plural(board.tools.length, "tool")} could be
+          lighter. {formatCount(counts.regressed)} regressed, {formatCount(counts.fixed)} fixed and{" "}
+          {formatCount(counts.dismissed)} dismissed.
+        </Verdict>
+        <StatedVerdict verdict={limitsVerdict(board)} />
+        <StatedVerdict verdict={fixVerdict(toFix)} />
+      </Verdicts>
+      <StatusTabs counts={counts} />
+      <FindingList
+        openFirst
+        title="Tools over a client's limit"
+        description="The model does not get these results whole, so fix them first."
+        findings={urgent}
+      />
+      <FindingList
+        openFirst={urgent.length === 0}
+        title={urgent.length > 0 ? "Other findings, by saving" : "By saving"}
+        findings={shown.filter((finding) => !urgent.includes(finding))}
+      />
+      {shown.length === 0 ? (
+        <Card>
+          <EmptyState title={chosen.length > 0 ? "No more findings" : none}>
+            {chosen.length === 0 && help}
+          </EmptyState>
+        </Card>
+      ) : (
+        <p className="text-muted text-xs">
+          Money is over the window, with caching, after the client's limits and with the calls that a fix
+          adds. Tokens are per call at full size. The savings of one tool overlap, so combine them in the{" "}
+          <Link href="/simulate" className="link">
+            simulator
+          </Link>{" "}
+          rather than adding them up.
+        </p>
+      )}
+      <Pager
+        path={withParams("/findings", { status: params.status, tool: params.tool })}
+        offset={offset}
+        limit={limit}
+        total={chosen.length}
+      />
+      <HealthyTools tools={healthy} />
+    </>
+  );
+});

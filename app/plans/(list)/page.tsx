@@ -1,0 +1,72 @@
+import { page } from "@/app/page-handler";
+import { moneySaved } from "@/components/findings/saving";
+import { planPath } from "@/components/simulate/trial";
+import type { Column } from "@/components/tables/column";
+import { Table } from "@/components/tables/table";
+import { buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
+import { PageHeader } from "@/components/ui/page-header";
+import { EmptyState } from "@/components/ui/states";
+import { formatTime } from "@/lib/format";
+import { toolName } from "@/lib/report/verdicts";
+import type { Plan } from "@/lib/simulate/answers";
+
+export const metadata = { title: "Plans" };
+
+export default page(async ({ service, query }) => {
+  const columns: Column<Plan>[] = [
+    {
+      id: "name",
+      header: "Plan",
+      className: "wrap-anywhere w-full",
+      cell: (plan) => (
+        <>
+          <Link href={planPath(plan)} className="link font-medium">
+            {plan.name}
+          </Link>
+          <p className="line-clamp-2 text-muted">{plan.items.map(toolName).join(", ")}</p>
+        </>
+      ),
+    },
+    {
+      id: "created",
+      header: "Saved",
+      numeric: true,
+      className: "max-sm:hidden",
+      cell: ({ created }) => formatTime(created, query.timeZone),
+    },
+    {
+      id: "saving",
+      header: "Per month",
+      numeric: true,
+      cell: (plan) => moneySaved(plan.saving_per_month.cached_usd),
+    },
+  ];
+  return (
+    <>
+      <PageHeader
+        title="Plans"
+        description="Fixes across tools, with what they were predicted to save when they were saved."
+        actions={
+          <Link href="/simulate" className={buttonClass("primary")}>
+            New plan
+          </Link>
+        }
+      />
+      <Card flush>
+        <Table
+          label="Plans"
+          columns={columns}
+          rows={await service.plans()}
+          rowKey={({ id }) => id}
+          empty={
+            <EmptyState title="No plan is saved yet">
+              Try fixes on one or more tools in the simulator, and save them under a name.
+            </EmptyState>
+          }
+        />
+      </Card>
+    </>
+  );
+});

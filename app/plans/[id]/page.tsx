@@ -1,0 +1,115 @@
+import { notFound } from "next/navigation";
+import { page } from "@/app/page-handler";
+import { moneySaved } from "@/components/findings/saving";
+import { toolPath, withParams } from "@/components/links";
+import { Notes } from "@/components/simulate/assumptions";
+import { DeletePlan } from "@/components/simulate/delete-plan";
+import { OutcomeTable, savingTone } from "@/components/simulate/outcome";
+import { simulatorPath, type ToolTrial } from "@/components/simulate/trial";
+import { Waterfall } from "@/components/simulate/waterfall";
+import { buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Icon } from "@/components/ui/icon";
+import { Link } from "@/components/ui/link";
+import { PageHeader } from "@/components/ui/page-header";
+import { Verdict, Verdicts } from "@/components/ui/verdicts";
+import { formatCount, formatTime, formatUsd, plural } from "@/lib/format";
+import { toolKey } from "@/lib/report/report";
+import { toolName } from "@/lib/report/verdicts";
+import type { PlanItem } from "@/lib/simulate/answers";
+
+export const metadata = { title: "Plan" };
+
+export default page(async ({ service, query, params }) => {
+  const { id, name, created, items, saving_per_month } = (await service.plan(params.id ?? "")) ?? notFound();
+  const [first, ...others] = items.map(trialOf);
+  const over = (side: "before" | "after") => items.filter((item) => item[side].over_limit > 0).length;
+  const steps = items.flatMap((item) => item.steps).filter(({ applied }) => applied);
+  const lossy = steps.filter(({ loses_information }) => loses_information);
+  return (
+    <>
+      <PageHeader
+        trail={
+          <Link href="/plans" className="link">
+            Plans
+          </Link>
+        }
+        title={name}
+        description={`As predicted on ${formatTime(created, query.timeZone)}. These figures do not change with later traffic.`}
+        actions={
+          <>
+            <DeletePlan id={id} name={name} />
+            {[
+              ["Markdown", "md"],
+              ["JSON", "json"],
+            ].map(([label, format]) => (
+              <a
+                key={format}
+                download={`plan-${id}.${format}`}
+                href={`/api/v1/plans/${id}?format=${format}`}
+                className={buttonClass()}
+              >
+                <Icon name="download" />
+                {label}
+              </a>
+            ))}
+            {first && (
+              <Link href={simulatorPath(first, others)} className={buttonClass("primary")}>
+                Edit a copy
+              </Link>
+            )}
+          </>
+        }
+      />
+      <Verdicts>
+        <Verdict
+          sentence
+          label="Per month"
+          tone={savingTone(saving_per_month.cached_usd)}
+          value={moneySaved(saving_per_month.cached_usd)}
+        >
+          Across {plural(items.length, "tool")}, with caching. Without, the saving is{" "}
+          {formatUsd(saving_per_month.uncached_usd)}.
+        </Verdict>
+        <Verdict
+          label="Still over a limit"
+          tone={over("after") > 0 ? "bad" : "good"}
+          value={plural(over("after"), "tool")}
+        >
+          {formatCount(over("before"))} before these fixes.
+        </Verdict>
+        <Verdict label="Changes" value={plural(steps.length, "step")}>
+          {lossy.length === 0 ? "None loses" : `${formatCount(lossy.length)} of them can lose`} information.
+        </Verdict>
+      </Verdicts>
+      {items.map((item) => (
+        <section key={toolKey(item)} className="mt-2 space-y-3">
+          <div className="flex flex-wrap items-center justify-between gap-2">
+            <h2 className="wrap-anywhere font-semibold text-base">
+              <Link href={toolPath(item)} className="hover:underline">
+                {toolName(item)}
+              </Link>
+            </h2>
+            <Link href={withParams("/compare", { server: item.server, plan: id })} className={buttonClass()}>
+              Check against the traffic
+            </Link>
+          </div>
+          <div className="grid items-start gap-4 lg:grid-cols-2">
+            <div className="flex min-w-0 flex-col gap-4">
+              <Waterfall before={item.before} after={item.after} steps={item.steps} />
+              <Card title="Assumptions">
+                <Notes notes={item.assumptions.notes} />
+              </Card>
+            </div>
+            <OutcomeTable {...item} of={toolName(item)} />
+          </div>
+        </section>
+      ))}
+    </>
+  );
+});
+
+function trialOf({ server, tool, fixes, assumptions }: PlanItem): ToolTrial {
+  const { calls_per_task, tasks_per_month, call_tokens } = assumptions;
+  return { server, tool, fixes, calls_per_task, tasks_per_month, call_tokens };
+}

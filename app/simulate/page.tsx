@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { Filters } from "@/app/filters";
+import { page, type Visit } from "@/app/page-handler";
+import { NoCalls } from "@/components/no-calls";
+import { ResultSimulator } from "@/components/simulate/result-simulator";
+import { ServerSimulator } from "@/components/simulate/server-simulator";
+import { ToolSimulator } from "@/components/simulate/tool-simulator";
+import { readOthers, readTrial } from "@/components/simulate/trial";
+import { ViewSwitch } from "@/components/simulate/view-switch";
+import { buttonClass } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
+import { PageHeader } from "@/components/ui/page-header";
+import { BUILT_IN_SERVER } from "@/lib/event/event";
+import type { Tool } from "@/lib/query/answers";
+import { planSchema, simulationSchema } from "@/lib/simulate/request";
+import { validate } from "@/lib/validate";
+
+export const metadata = { title: "Simulate" };
+
+const stateSchema = simulationSchema.extend({
+  view: z.enum(["tool", "result", "server"]).optional(),
+  others: z.array(planSchema.shape.items.element),
+});
+
+export default page(async (visit) => {
+  const { service, params } = visit;
+  const url = { get: (name: string) => params[name] ?? null };
+  const state = validate(stateSchema, { view: params.view, ...readTrial(url), others: readOthers(url) });
+  const stored = (await service.facets()).calls > 0;
+  const view = state.view ?? (stored ? "tool" : "result");
+  return (
+    <>
+      <PageHeader
+        title="Simulate"
+        actions={
+          <>
+            <ViewSwitch view={view} />
+            <Link href="/plans" className={buttonClass()}>
+              Saved plans
+            </Link>
+          </>
+        }
+      />
+      {view === "result" ? (
+        <ResultSimulator
+          filters={<Filters hide={["time", "server", "tool", "client", "version", "team", "built_in"]} />}
+        />
+      ) : (
+        await (view === "tool" ? toolView : serverView)(visit, stored)
+      )}
+    </>
+  );
+});
+
+async function toolView(visit: Visit, stored: boolean) {
+  const { server, tool } = visit.query;
+  const tools = (await toolsToPick(visit)).map(({ server, tool }) => ({ server, tool }));
+  const found = tools.find(
+    (each) => each.server === (server ?? each.server) && each.tool === (tool ?? each.tool),
+  );
+  const opening = found ?? (server !== null && tool !== null && { server, tool });
+  if (!opening) return nothingToPick(stored);
+  return (
+    <ToolSimulator
+      tools={tools}
+      opening={opening}
+      filters={<Filters hide={["server", "tool", "client", "built_in"]} />}
+    />
+  );
+}
+
+async function serverView(visit: Visit, stored: boolean) {
+  const { service, query } = visit;
+  const [tools, listed] = await Promise.all([
+    toolsToPick(visit),
+    service.definitions({ ...query, server: null }),
+  ]);
+  const servers = [...new Set([...tools, ...listed.servers].map(({ server }) => server))];
+  if (servers.length === 0) return nothingToPick(stored);
+  return <ServerSimulator servers={servers} filters={<Filters hide={["server", "tool", "built_in"]} />} />;
+}
+
+/** Dearest first, but a client's own tools last: nobody here can change those. */
+async function toolsToPick({ service, query }: Visit): Promise<Tool[]> {
+  const { tools } = await service.leaderboard({ ...query, server: null, tool: null, client: null });
+  const isBuiltIn = ({ server }: Tool) => Number(server === BUILT_IN_SERVER);
+  return tools
+    .filter(({ tokens }) => tokens !== null)
+    .sort((a, b) => isBuiltIn(a) - isBuiltIn(b) || (b.cost.cached_usd ?? 0) - (a.cost.cached_usd ?? 0));
+}
+
+function nothingToPick(stored: boolean) {
+  return (
+    <>
+      <Filters />
+      <NoCalls stored={stored} />
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import { useMemo, useState } from "react";
+import { BarCell } from "@/components/tables/bar-cell";
+import type { Column } from "@/components/tables/column";
+import { DataTable } from "@/components/tables/data-table";
+import { Button } from "@/components/ui/button";
+import { formatBytes, formatDecimal, formatShare, formatTokens, formatUsd, plural } from "@/lib/format";
+import type { FieldRow } from "@/lib/simulate/answers";
+import { Marks } from "./marks";
+import type { Area } from "./tiles";
+
+const FIRST_ROWS = 10;
+const WIDE = "max-sm:hidden";
+
+/** The heaviest paths by `area`, and on request all of them. */
+export function FieldTable({ rows, area }: { rows: FieldRow[]; area: Area }) {
+  const [all, setAll] = useState(false);
+  const ranked = useMemo(() => rows.toSorted((a, b) => b[area] - a[area]), [rows, area]);
+  const shown = useMemo(() => (all ? ranked : ranked.slice(0, FIRST_ROWS)), [ranked, all]);
+  const columns = useMemo(() => columnsOf(area, ranked[0]?.[area] ?? 0), [area, ranked]);
+  return (
+    <>
+      <DataTable key={area} label="Fields" columns={columns} rows={shown} sort={{ id: area, desc: true }} />
+      {rows.length > FIRST_ROWS && (
+        <div className="border-t p-1.5 text-center">
+          <Button variant="quiet" onClick={() => setAll(!all)}>
+            {all ? `Show the heaviest ${FIRST_ROWS}` : `Show all ${plural(rows.length, "path")}`}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
+
+function columnsOf(area: Area, most: number): Column<FieldRow>[] {
+  const figure = (
+    id: string,
+    header: string,
+    value: (row: FieldRow) => number | null,
+    format: (value: number | null) => string,
+    more?: Partial<Column<FieldRow>>,
+  ): Column<FieldRow> => ({ id, header, numeric: true, value, cell: (row) => format(value(row)), ...more });
+  return [
+    {
+      id: "path",
+      header: "Path",
+      value: (row) => row.path,
+      className: "w-full min-w-40",
+      cell: (row) => (
+        <BarCell share={row[area] / most}>
+          <span className="flex flex-wrap items-center gap-x-2 py-0.5">
+            <code className="wrap-anywhere">{row.path || row.name}</code>
+            <Marks marks={row.marks} />
+          </span>
+        </BarCell>
+      ),
+    },
+    figure("count", "Count", (row) => (row.kind === "overhead" ? null : row.count), formatDecimal, {
+      title: "How often it occurs in a call; for text, its lines",
+      className: WIDE,
+    }),
+    figure("bytes", "Bytes", (row) => row.bytes, formatBytes),
+    figure("tokens", "Tokens", (row) => row.tokens, formatTokens),
+    figure("share", "Share", (row) => row.share, formatShare, { title: "Of the tokens" }),
+    figure("uncached", "Uncached", (row) => row.cost.uncached_usd, formatUsd, {
+      title: "Its share of the cost over the window, without caching",
+      className: WIDE,
+    }),
+    figure("cached", "Cached", (row) => row.cost.cached_usd, formatUsd, {
+      title: "Its share of the cost over the window, with caching",
+    }),
+  ];
+}

@@ -1,0 +1,33 @@
+import { Badge } from "@/components/ui/badge";
+import type { FieldRow, Mark } from "@/lib/simulate/answers";
+
+const MARK_WORDS: Record<Mark, { label: string; meaning: string }> = {
+  url: { label: "URL", meaning: "It holds URLs, which cost many tokens and are seldom followed." },
+  "opaque-id": { label: "opaque id", meaning: "It holds ids that tell the model nothing. A name would." },
+  base64: { label: "base64", meaning: "It holds base64, which is billed as text and cannot be read." },
+  empty: { label: "always empty", meaning: "It is always null or empty, so only its key is paid for." },
+  constant: { label: "constant", meaning: "It has the same value in every item, and could be said once." },
+  echo: { label: "echo", meaning: "It repeats an argument, which the model wrote itself." },
+  "stack-trace": { label: "stack trace", meaning: "It holds a stack trace, which the model cannot act on." },
+};
+
+export function markLabel(mark: Mark): string {
+  return MARK_WORDS[mark].label;
+}
+
+export function Marks({ marks }: { marks: Mark[] }) {
+  return marks.map((mark) => (
+    <Badge key={mark} title={MARK_WORDS[mark].meaning}>
+      {markLabel(mark)}
+    </Badge>
+  ));
+}
+
+/** Why a field is worth a look, if there is a reason. */
+export function explain({ kind, marks, tokens }: FieldRow): string {
+  if (marks.length > 0) return marks.map((mark) => MARK_WORDS[mark].meaning).join(" ");
+  if (kind !== "overhead") return "";
+  return tokens > 0
+    ? "It is no field of the data, and is billed all the same."
+    : "It costs bytes, and no tokens.";
+}

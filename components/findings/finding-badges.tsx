@@ -1,0 +1,25 @@
+import { Badge } from "@/components/ui/badge";
+import type { Tone } from "@/components/ui/tone";
+import type { Finding, Status } from "@/lib/findings/finding";
+
+export const STATUS_WORDS: Record<Status, { label: string; tone: Tone }> = {
+  open: { label: "Open", tone: "accent" },
+  regressed: { label: "Regressed", tone: "bad" },
+  fixed: { label: "Fixed", tone: "good" },
+  dismissed: { label: "Dismissed", tone: "neutral" },
+};
+
+export function FindingBadges({ finding }: { finding: Finding }) {
+  const { label, tone } = STATUS_WORDS[finding.status];
+  return (
+    <>
+      {finding.status !== "open" && <Badge tone={tone}>{label}</Badge>}
+      {finding.over_limit && finding.status !== "fixed" && (
+        <Badge tone="bad" title="Some results pass 25,000 tokens, or are offloaded or cut by their client">
+          Over a limit
+        </Badge>
+      )}
+      <Badge>{finding.fix.loses_information ? "Loses information" : "Loses nothing"}</Badge>
+    </>
+  );
+}

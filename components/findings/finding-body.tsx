@@ -1,0 +1,70 @@
+import type { ReactNode } from "react";
+import { Marks } from "@/components/fields/marks";
+import { BarCell } from "@/components/tables/bar-cell";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { Snippet } from "@/components/ui/snippet";
+import type { Finding } from "@/lib/findings/finding";
+import { formatShare } from "@/lib/format";
+import { MARKS } from "@/lib/simulate/answers";
+import { STATUS_WORDS } from "./finding-badges";
+
+const LANGUAGES = { ts: "TypeScript", json: "JSON", python: "Python", sh: "Shell" };
+
+/** The evidence beside the fix. */
+export function FindingBody({ finding }: { finding: Finding }) {
+  const { evidence, fields, fix, status, status_note } = finding;
+  return (
+    <div className="wrap-anywhere grid gap-x-8 gap-y-4 lg:grid-cols-2">
+      {status_note && (
+        <div className="lg:col-span-2">
+          <Notice tone={status === "regressed" ? "warn" : STATUS_WORDS[status].tone}>
+            <strong className="font-semibold">{STATUS_WORDS[status].label}:</strong> {status_note}
+          </Notice>
+        </div>
+      )}
+      <Part title="Evidence">
+        {evidence.map((sentence) => (
+          <p key={sentence}>{sentence}</p>
+        ))}
+        {fields.length > 0 && (
+          <ul aria-label="Fields and their share of the tokens" className="space-y-0.5 pl-1.5">
+            {fields.map(({ path, share, marks }) => (
+              <li key={path}>
+                <BarCell share={share}>
+                  <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
+                    <code>{path}</code>
+                    <Marks marks={MARKS.filter((mark) => marks.includes(mark))} />
+                  </span>
+                  <span className="whitespace-nowrap tabular-nums">{formatShare(share)}</span>
+                </BarCell>
+              </li>
+            ))}
+          </ul>
+        )}
+        {finding.basis === "size" && (
+          <p className="text-muted">
+            This rests on sizes and counts alone.{" "}
+            <Link href="/connect" className="link">
+              Sources that see results
+            </Link>{" "}
+            also name the fields.
+          </p>
+        )}
+      </Part>
+      <Part title="Fix">
+        <p>{fix.summary}</p>
+        {fix.snippet && <Snippet code={fix.snippet.code} label={LANGUAGES[fix.snippet.language]} />}
+      </Part>
+    </div>
+  );
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div className="min-w-0 space-y-2">
+      <p className="font-semibold text-[0.6875rem] text-muted uppercase tracking-wider">{title}</p>
+      {children}
+    </div>
+  );
+}

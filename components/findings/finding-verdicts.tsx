@@ -1,0 +1,30 @@
+import { Verdict, Verdicts } from "@/components/ui/verdicts";
+import type { Finding } from "@/lib/findings/finding";
+import { formatBytes, formatShare, formatTokens, plural, UNKNOWN } from "@/lib/format";
+import { STATUS_WORDS } from "./finding-badges";
+import { moneySaved } from "./saving";
+
+export function FindingVerdicts({ finding }: { finding: Finding }) {
+  const { saving, status, calls, team, rule, basis } = finding;
+  const { label, tone } = STATUS_WORDS[status];
+  const each = basis === "definitions" ? "request" : "call";
+  return (
+    <Verdicts>
+      <Verdict label="Over the window" value={saving ? moneySaved(saving.cost.cached_usd) : UNKNOWN}>
+        {!saving && "No saving is predicted for this fix."}
+        {saving?.cost.cached_usd != null &&
+          `With caching. Without, it ${moneySaved(saving.cost.uncached_usd).toLowerCase().replace("same", "has the same")}.`}
+      </Verdict>
+      {saving && (
+        <Verdict label={`Tokens saved per ${each}`} value={formatTokens(saving.tokens)}>
+          {formatShare(saving.share)} of the tokens at full size
+          {saving.res_bytes !== null && `, and ${formatBytes(saving.res_bytes)} on the wire`}.
+        </Verdict>
+      )}
+      <Verdict label="Status" tone={tone} value={label}>
+        Rule <code>{rule}</code>
+        {calls > 0 && `, on ${plural(calls, "call")}`}.{team && ` Owned by ${team}.`}
+      </Verdict>
+    </Verdicts>
+  );
+}

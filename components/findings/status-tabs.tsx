@@ -1,0 +1,31 @@
+"use client";
+
+import { useUrlParams } from "@/components/filters/use-url-params";
+import { Segmented } from "@/components/ui/segmented";
+import { ProgressBar } from "@/components/ui/states";
+import { type FindingList, STATUSES } from "@/lib/findings/finding";
+import { formatCount } from "@/lib/format";
+import { STATUS_WORDS } from "./finding-badges";
+
+/** With no status in the URL, the findings that need work are shown: the open and the regressed. */
+export function StatusTabs({ counts }: Pick<FindingList, "counts">) {
+  const { params, change, pending } = useUrlParams();
+  const options = [
+    { value: "", label: `To fix ${formatCount(counts.open + counts.regressed)}` },
+    ...STATUSES.filter((status) => status !== "open").map((status) => ({
+      value: status,
+      label: `${STATUS_WORDS[status].label} ${formatCount(counts[status])}`,
+    })),
+  ];
+  return (
+    <div>
+      {pending && <ProgressBar />}
+      <Segmented
+        label="Status"
+        options={options}
+        value={params.get("status") ?? ""}
+        onChange={(status) => change({ status })}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,17 @@
+import { SelectPill } from "@/components/filters/pill";
+import { useUrlParams } from "@/components/filters/use-url-params";
+import { CLIENTS, clientProfile } from "@/lib/measure/clients";
+
+/** Unlike the filter of the same name, it offers every client, seen or not. */
+export function ClientPill({ usual = clientProfile(null).label }: { usual?: string }) {
+  const { params, change } = useUrlParams();
+  const others = CLIENTS.filter(({ id, label }) => label !== usual || id === params.get("client"));
+  return (
+    <SelectPill
+      label="Client"
+      value={params.get("client") ?? ""}
+      options={[["", usual], ...others.map(({ id, label }): [string, string] => [id, label])]}
+      onChange={(client) => change({ client })}
+    />
+  );
+}

@@ -1,0 +1,28 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useRequest } from "@/components/request";
+import { useViewer } from "@/components/shell/viewer";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+
+export function DeletePlan({ id, name }: { id: string; name: string }) {
+  const { isAdmin } = useViewer();
+  const router = useRouter();
+  const { send, pending, data, error } = useRequest();
+  if (!isAdmin) return null;
+
+  async function remove() {
+    if (!confirm(`Delete the plan "${name}"? Links to it will stop working.`)) return;
+    if (await send(`/api/v1/plans/${id}`, { method: "DELETE" })) router.replace("/plans");
+  }
+
+  return (
+    <>
+      <Button variant="danger" pending={pending || data !== undefined} onClick={remove}>
+        Delete
+      </Button>
+      {error && <Notice tone="bad">{error}</Notice>}
+    </>
+  );
+}

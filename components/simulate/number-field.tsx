@@ -1,0 +1,56 @@
+import { useState } from "react";
+import { Input } from "@/components/ui/fields";
+
+export interface NumberRule {
+  label: string;
+  min?: number;
+  max?: number;
+  whole?: boolean;
+  /** The value is a share from 0 to 1, and is typed as a percentage. */
+  percent?: boolean;
+}
+
+interface NumberFieldProps extends NumberRule {
+  value: number | undefined;
+  /** What applies when the field is empty. With none, it must be filled. */
+  usual?: number;
+  onChange(value: number | undefined): void;
+}
+
+/** A label and a number on one line. It reports only what is valid, so half-typed text breaks nothing. */
+export function NumberField({
+  label,
+  min = 0,
+  max = 1e12,
+  whole,
+  percent,
+  value,
+  usual,
+  onChange,
+}: NumberFieldProps) {
+  const [typed, setTyped] = useState<string>();
+  const scale = percent ? 100 : 1;
+  const write = (number: number | undefined) =>
+    number === undefined ? "" : `${Number((number * scale).toFixed(2))}`;
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is the Input.
+    <label className="flex items-center justify-between gap-3">
+      <span className="text-muted">{label}</span>
+      <Input
+        type="number"
+        required={usual === undefined}
+        min={min}
+        max={percent ? 100 : max}
+        step={whole ? 1 : "any"}
+        placeholder={write(usual)}
+        value={typed ?? write(value)}
+        onBlur={() => setTyped(undefined)}
+        onChange={({ target }) => {
+          setTyped(target.value);
+          if (target.validity.valid) onChange(target.value === "" ? undefined : target.valueAsNumber / scale);
+        }}
+        className="w-24 shrink-0 text-right tabular-nums user-invalid:border-bad"
+      />
+    </label>
+  );
+}

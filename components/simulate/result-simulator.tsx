@@ -1,0 +1,48 @@
+"use client";
+
+import { type ReactNode, useCallback, useMemo, useState } from "react";
+import { FieldExplorer } from "@/components/fields/field-explorer";
+import { requestJson } from "@/components/request";
+import { useApiUrl } from "@/components/shell/viewer";
+import type { Simulation } from "@/lib/simulate/answers";
+import { ClientPill } from "./client-pill";
+import { ResultInput } from "./result-input";
+import { RewrittenResult } from "./rewritten-result";
+import { readTrial, trialParams } from "./trial";
+import { useAnswer } from "./use-answer";
+import { usePageState } from "./use-page-state";
+import { Workbench } from "./workbench";
+
+/** The result stays in this component: only the fixes go in the URL. */
+export function ResultSimulator({ filters }: { filters: ReactNode }) {
+  const [text, setText] = useState("");
+  return (
+    <>
+      <div className="flex gap-1.5 max-sm:flex-col sm:items-start">
+        <ClientPill />
+        <div className="min-w-0 flex-1">{filters}</div>
+      </div>
+      <ResultInput text={text} onChange={setText} />
+      {text.trim() && <ResultBench result={text} />}
+    </>
+  );
+}
+
+function ResultBench({ result }: { result: string }) {
+  const { params, change } = usePageState();
+  const trial = useMemo(() => readTrial(params), [params]);
+  const url = useApiUrl()("/api/v1/simulate", { server: null, version: null });
+  const state = useAnswer(
+    useCallback(
+      (signal) => requestJson<Simulation>(url, { body: { ...trial, result }, signal }),
+      [url, trial, result],
+    ),
+  );
+  const { answer } = state;
+  return (
+    <Workbench {...state} trial={trial} onChange={(next) => change(trialParams(next))}>
+      {answer && <RewrittenResult result={answer.after.result} client={answer.assumptions.client} />}
+      {answer?.fields && <FieldExplorer breakdown={answer.fields} />}
+    </Workbench>
+  );
+}

@@ -1,0 +1,113 @@
+import type { ReactNode } from "react";
+import { SizesOnly } from "@/components/fields/sizes-only";
+import { moneySaved } from "@/components/findings/saving";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { Loading, ProgressBar } from "@/components/ui/states";
+import { formatTokens } from "@/lib/format";
+import type { Simulation } from "@/lib/simulate/answers";
+import type { FixInput } from "@/lib/simulate/fix";
+import { Assumptions } from "./assumptions";
+import { FieldTicks } from "./field-ticks";
+import { FixPicker } from "./fix-picker";
+import { NumberField } from "./number-field";
+import { FromTo, OutcomeTable, OutcomeVerdicts } from "./outcome";
+import { type ToolName, type Trial, VOLUME_PARAMS } from "./trial";
+import { Waterfall } from "./waterfall";
+
+const VOLUME_LABELS = {
+  calls_per_task: "Calls per task",
+  tasks_per_month: "Tasks per month",
+  call_tokens: "Tokens to make one more call",
+};
+
+interface WorkbenchProps {
+  answer: Simulation | undefined;
+  error: string | undefined;
+  pending: boolean;
+  trial: Trial & Partial<ToolName>;
+  onChange(trial: Trial): void;
+  /** Goes between the verdicts and the controls. */
+  lead?: ReactNode;
+  /** Goes under the controls. */
+  children?: ReactNode;
+}
+
+/** The controls and the figures that they move, for a recorded tool and a pasted result alike. */
+export function Workbench({
+  answer: simulation,
+  error,
+  pending,
+  trial,
+  onChange,
+  lead,
+  children,
+}: WorkbenchProps) {
+  const { fixes } = trial;
+  const setFixes = (next: FixInput[]) => onChange({ ...trial, fixes: next });
+  if (error)
+    return (
+      <div className="flex flex-col items-start gap-2 *:first:w-full">
+        <Notice tone="bad">{error}</Notice>
+        {fixes.length > 0 && <Button onClick={() => setFixes([])}>Clear the fixes</Button>}
+      </div>
+    );
+  if (!simulation)
+    return (
+      <>
+        <Loading className="h-28" />
+        <Loading className="h-[36rem]" />
+      </>
+    );
+
+  const { before, after, saving, fields, assumptions } = simulation;
+  const controls = { simulation, fixes, onChange: setFixes };
+  return (
+    <div aria-busy={pending} className="flex flex-col gap-4">
+      {pending && <ProgressBar />}
+      <OutcomeVerdicts simulation={simulation} />
+      {lead}
+      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,6fr)_minmax(0,5fr)]">
+        <div className="grid gap-4 md:grid-cols-[minmax(0,6fr)_minmax(0,7fr)]">
+          <FixPicker {...controls} />
+          {fields ? (
+            <FieldTicks breakdown={fields} {...controls} />
+          ) : (
+            <Card title="Fields">
+              <SizesOnly server={trial.server ?? "its server"} />
+            </Card>
+          )}
+          <div className="min-w-0 md:col-span-2">
+            <Assumptions notes={assumptions.notes}>
+              {VOLUME_PARAMS.map((name) => (
+                <NumberField
+                  key={name}
+                  label={VOLUME_LABELS[name]}
+                  value={trial[name]}
+                  usual={assumptions[name]}
+                  onChange={(value) => onChange({ ...trial, [name]: value })}
+                />
+              ))}
+            </Assumptions>
+          </div>
+        </div>
+        <div className="flex min-w-0 flex-col gap-4">
+          <Waterfall {...simulation} />
+          <OutcomeTable {...simulation} of={trial.tool} />
+        </div>
+      </div>
+      {children}
+      {/* Where the figures are out of sight of the controls, this line follows; a screen reader hears it anywhere. */}
+      <p
+        role="status"
+        className="sticky bottom-2 z-20 flex flex-wrap justify-between gap-x-4 rounded-lg border border-edge bg-card px-3 py-2 font-medium shadow-lg xl:sr-only"
+      >
+        <span>
+          <FromTo from={formatTokens(before.tokens)} to={formatTokens(after.tokens)} /> tokens
+        </span>{" "}
+        {fixes.length > 0 && <span>{moneySaved(saving.cost_per_month.cached_usd)} a month</span>}
+      </p>
+    </div>
+  );
+}
