@@ -12,6 +12,8 @@ export interface FieldChange {
 /** The means come from a sample, so a change must pass a share of the field and a share of the whole result. */
 const MIN_OF_FIELD = 0.1;
 const MIN_OF_RESULT = 0.005;
+/** Bytes that never reach the model, such as quoting, follow every other change. They count only when large. */
+const MIN_OF_RESULT_UNSEEN = 0.1;
 
 /** Largest change first. */
 export function fieldChanges(before: FieldSize[], after: FieldSize[]): FieldChange[] {
@@ -19,7 +21,9 @@ export function fieldChanges(before: FieldSize[], after: FieldSize[]): FieldChan
     new Map(rows.map(({ path, bytes, tokens }) => [path, { bytes, tokens }]));
   const total = (rows: FieldSize[]) => rows.reduce((sum, { bytes }) => sum + bytes, 0);
   const [was, is] = [byPath(before), byPath(after)];
-  const floor = MIN_OF_RESULT * Math.max(total(before), total(after));
+  const whole = Math.max(total(before), total(after));
+  const floor = (field: FieldChange) =>
+    whole * (field.before.tokens + field.after.tokens > 0 ? MIN_OF_RESULT : MIN_OF_RESULT_UNSEEN);
   const none = { bytes: 0, tokens: 0 };
   const size = (field: FieldChange) => Math.abs(field.after.bytes - field.before.bytes);
   return [...new Set([...was.keys(), ...is.keys()])]
@@ -28,7 +32,7 @@ export function fieldChanges(before: FieldSize[], after: FieldSize[]): FieldChan
       const change = !from ? "new" : !to ? "gone" : to.bytes > from.bytes ? "grew" : "shrank";
       return { path, change, before: from ?? none, after: to ?? none };
     })
-    .filter((field) => size(field) > Math.max(floor, MIN_OF_FIELD * field.before.bytes))
+    .filter((field) => size(field) > Math.max(floor(field), MIN_OF_FIELD * field.before.bytes))
     .sort((a, b) => size(b) - size(a));
 }
 

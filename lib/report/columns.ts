@@ -70,15 +70,15 @@ function flagsText(tool: Tool): string {
 }
 
 /** What a finding's fix would save and lose, in a sentence or two. */
-export function describeSaving({ saving, fix }: Finding): string {
+export function describeSaving({ saving, fix, basis }: Finding): string {
   const loss = fix.loses_information ? "Loses information." : "Loses no information.";
   if (!saving) return loss;
   const usd = saving.cost.cached_usd;
   const size =
     saving.tokens === 0
       ? `Saves ${formatBytes(saving.res_bytes)} on the wire, and no tokens`
-      : `${saving.tokens > 0 ? "Saves" : "Adds"} ${formatTokens(Math.abs(saving.tokens))} tokens (${formatShare(Math.abs(saving.share))}) each time`;
-  const money = usd ? `; costs ${formatUsd(Math.abs(usd))} ${usd > 0 ? "less" : "more"} with caching` : "";
+      : `${saving.tokens > 0 ? "Saves" : "Adds"} ${formatTokens(Math.abs(saving.tokens))} tokens (${formatShare(Math.abs(saving.share))}) ${basis === "definitions" ? "a request" : "a call"}`;
+  const money = usd ? `; in all, ${formatUsd(Math.abs(usd))} ${usd > 0 ? "less" : "more"} with caching` : "";
   return `${size}${money}. ${loss}`;
 }
 
