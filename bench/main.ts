@@ -22,7 +22,9 @@ for (const name of named.length > 0 ? named : all) {
   try {
     const rows: Row[] = await (await import(`./${name}.ts`)).run();
     for (const { work, ours, peer = "", ratio, target = "" } of rows) {
-      console.log(`| ${work} | ${ours} | ${peer} | ${ratio === undefined ? "" : `${ratio.toFixed(1)}x`} | ${target} |`);
+      console.log(
+        `| ${work} | ${ours} | ${peer} | ${ratio === undefined ? "" : `${ratio.toFixed(1)}x`} | ${target} |`,
+      );
     }
   } finally {
     rmSync(home, { recursive: true, force: true });

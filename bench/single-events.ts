@@ -8,6 +8,16 @@ export async function run(): Promise<Row[]> {
   const peer = await nextHandlerRate();
   const server = await startServer();
   const next = createEvents(USUAL);
-  const ours = await requestRate(`${server.url}/api/v1/events`, () => toJson(next())).finally(() => server.stop());
-  return [{ work: "Single-event POSTs, beside an empty Next route", ours: perSecond(ours), peer: perSecond(peer), ratio: ours / peer, target: "5x" }];
+  const ours = await requestRate(`${server.url}/api/v1/events`, () => toJson(next())).finally(() =>
+    server.stop(),
+  );
+  return [
+    {
+      work: "Single-event POSTs, beside an empty Next route",
+      ours: perSecond(ours),
+      peer: perSecond(peer),
+      ratio: ours / peer,
+      target: "5x",
+    },
+  ];
 }

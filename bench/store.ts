@@ -38,26 +38,73 @@ export async function run(): Promise<Row[]> {
     const ingest = await postBatches([server.url], createEvents(USUAL), USUAL.calls);
     const duckDb = await loadDuckDb(USUAL);
     const window = raggedWindow(USUAL);
-    checkSameAnswer((await server.get(`/api/v1/tools?${window.search}`)).tools, await duckDb.leaderboard(window));
+    checkSameAnswer(
+      (await server.get(`/api/v1/tools?${window.search}`)).tools,
+      await duckDb.leaderboard(window),
+    );
     const duckMs = await medianMs(7, () => duckDb.leaderboard(raggedWindow(USUAL)));
     duckDb.close();
-    const againstDuckDb = (work: string, ms: number, target?: string): Row => ({ work, ours: inMs(ms), peer: inMs(duckMs), ratio: duckMs / ms, target });
+    const againstDuckDb = (work: string, ms: number, target?: string): Row => ({
+      work,
+      ours: inMs(ms),
+      peer: inMs(duckMs),
+      ratio: duckMs / ms,
+      target,
+    });
 
     const rows: Row[] = [
-      { work: "Batched ingest, beside Drizzle", ours: perSecond(ingest.rate), peer: perSecond(baseline), ratio: ingest.rate / baseline, target: "3x" },
-      { work: "Its last tenth, beside its first", ours: perSecond(ingest.lastTenth), peer: perSecond(ingest.firstTenth), ratio: ingest.lastTenth / ingest.firstTenth, target: "0.7x" },
-      { work: "Disk per call", ours: `${Math.round(statSync(server.db).size / USUAL.calls)} B`, target: "100 B" },
-      againstDuckDb("Leaderboard API, beside DuckDB", await timeRoute(`${server.url}/api/v1/tools`, USUAL, 15), "5x"),
+      {
+        work: "Batched ingest, beside Drizzle",
+        ours: perSecond(ingest.rate),
+        peer: perSecond(baseline),
+        ratio: ingest.rate / baseline,
+        target: "3x",
+      },
+      {
+        work: "Its last tenth, beside its first",
+        ours: perSecond(ingest.lastTenth),
+        peer: perSecond(ingest.firstTenth),
+        ratio: ingest.lastTenth / ingest.firstTenth,
+        target: "0.7x",
+      },
+      {
+        work: "Disk per call",
+        ours: `${Math.round(statSync(server.db).size / USUAL.calls)} B`,
+        target: "100 B",
+      },
+      againstDuckDb(
+        "Leaderboard API, beside DuckDB",
+        await timeRoute(`${server.url}/api/v1/tools`, USUAL, 15),
+        "5x",
+      ),
     ];
     const { tasks } = await server.get("/api/v1/tasks?limit=1");
     for (const route of [...ROUTES, `/tasks/${tasks[0].task}`]) {
-      rows.push(againstDuckDb(`GET ${route.replace(tasks[0].task, "<task>")}`, await timeRoute(server.url + route, USUAL, 5), "1x"));
+      rows.push(
+        againstDuckDb(
+          `GET ${route.replace(tasks[0].task, "<task>")}`,
+          await timeRoute(server.url + route, USUAL, 5),
+          "1x",
+        ),
+      );
     }
-    const simulation = JSON.stringify({ server: "server-7", tool: "tool_7", fixes: [{ fix: "target", tokens: 500 }] });
-    const simulate = () => fetchOk(`${server.url}/api/v1/simulate?${raggedWindow(USUAL).search}`, { method: "POST", body: simulation });
+    const simulation = JSON.stringify({
+      server: "server-7",
+      tool: "tool_7",
+      fixes: [{ fix: "target", tokens: 500 }],
+    });
+    const simulate = () =>
+      fetchOk(`${server.url}/api/v1/simulate?${raggedWindow(USUAL).search}`, {
+        method: "POST",
+        body: simulation,
+      });
     rows.push(againstDuckDb("POST /api/v1/simulate", await medianMs(5, simulate), "1x"));
 
-    for (const command of [["report"], ["check", "--max-tokens", "2000000000"], ["backup", scratchPath("backup.db")]]) {
+    for (const command of [
+      ["report"],
+      ["check", "--max-tokens", "2000000000"],
+      ["backup", scratchPath("backup.db")],
+    ]) {
       const ms = await medianMs(1, async () => {
         const { code, stderr } = await runCommand([...command, "--db", server.db]);
         if (code !== 0) throw new Error(stderr);
@@ -67,9 +114,18 @@ export async function run(): Promise<Row[]> {
 
     // These continue the traffic from the last day of the window on.
     const arriving = createEvents(USUAL, 2, START_MS + (USUAL.days - 1) * DAY_MS);
-    const loaded = await whileArriving(server.url, arriving, () => sleep(2000).then(() => timeRoute(`${server.url}/api/v1/tools`, USUAL, 61)));
+    const loaded = await whileArriving(server.url, arriving, () =>
+      sleep(2000).then(() => timeRoute(`${server.url}/api/v1/tools`, USUAL, 61)),
+    );
     rows.push(againstDuckDb(`Leaderboard API while ${perSecond(loaded.rate)} arrive`, loaded.result, "2x"));
-    return [...rows, { work: "Server memory, at its peak in all of this", ours: `${memoryMb(server.child.pid, "VmHWM")} MB`, target: "500 MB" }];
+    return [
+      ...rows,
+      {
+        work: "Server memory, at its peak in all of this",
+        ours: `${memoryMb(server.child.pid, "VmHWM")} MB`,
+        target: "500 MB",
+      },
+    ];
   } finally {
     await server.stop();
   }

@@ -7,7 +7,12 @@ import { batchOf, type Event } from "./events";
  * POSTs bodies over kept-alive loopback connections until `next` gives none. It speaks HTTP itself, as Node's
  * clients cost as much as the servers being measured. Any answer but 200 fails the run.
  */
-export async function post(urls: string[], connections: number, next: () => string | undefined, onAnswer = () => {}): Promise<void> {
+export async function post(
+  urls: string[],
+  connections: number,
+  next: () => string | undefined,
+  onAnswer = () => {},
+): Promise<void> {
   await Promise.all(
     Array.from({ length: connections }, async (_, index) => {
       const { port, pathname, host } = new URL(urls[index % urls.length]!);
@@ -16,7 +21,10 @@ export async function post(urls: string[], connections: number, next: () => stri
       const send = () => {
         const body = next();
         if (body === undefined) socket.end();
-        else socket.write(`POST ${pathname} HTTP/1.1\r\nhost: ${host}\r\ncontent-type: application/json\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+        else
+          socket.write(
+            `POST ${pathname} HTTP/1.1\r\nhost: ${host}\r\ncontent-type: application/json\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+          );
       };
       socket.on("connect", send).on("data", (chunk) => {
         answer += chunk;
@@ -53,7 +61,12 @@ export async function requestRate(url: string, body: () => string, seconds = 10)
   for (const duration of [3, seconds]) {
     const end = performance.now() + duration * 1000;
     answers = 0;
-    await post([url], 64, () => (performance.now() < end ? body() : undefined), () => answers++);
+    await post(
+      [url],
+      64,
+      () => (performance.now() < end ? body() : undefined),
+      () => answers++,
+    );
   }
   return answers / seconds;
 }
@@ -65,8 +78,16 @@ export async function whileArriving<T>(url: string, next: () => Event, work: () 
   let done = false;
   const sending = (async () => {
     while (!done) {
-      const request = { method: "POST", headers: { "content-type": "application/json" }, body: batchOf(next) };
-      answers.push(fetch(`${url}/api/v1/events`, request).then(async (response) => (await response.json()).accepted === 1000));
+      const request = {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: batchOf(next),
+      };
+      answers.push(
+        fetch(`${url}/api/v1/events`, request).then(
+          async (response) => (await response.json()).accepted === 1000,
+        ),
+      );
       await sleep(Math.max(0, start + answers.length * 100 - performance.now()));
     }
   })();

@@ -6,7 +6,9 @@ import { LIMITS } from "@/lib/limits";
 export const nameField = z
   .string({ error: (issue) => (issue.input === undefined ? "is required" : "must be text") })
   .min(1, "must not be empty")
-  .max(LIMITS.nameChars, `must be at most ${LIMITS.nameChars} characters`);
+  .max(LIMITS.nameChars, `must be at most ${LIMITS.nameChars} characters`)
+  // No URL could name a tool whose name has half of a surrogate pair.
+  .overwrite((name) => name.toWellFormed());
 
 const SIZE_RULE = `must be a whole number from 0 to ${LIMITS.size}; leave it out if it is unknown`;
 export const sizeField = z.int(SIZE_RULE).min(0, SIZE_RULE).max(LIMITS.size, SIZE_RULE);

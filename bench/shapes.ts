@@ -1,0 +1,50 @@
+import { statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startServer } from "@/test/support/processes";
+import { loadDuckDb } from "./support/baselines";
+import { CALLS, createEvents, type Shape, USUAL } from "./support/events";
+import { inMs, medianMs, memoryMb, perSecond, type Row } from "./support/figures";
+import { postBatches } from "./support/load";
+import { raggedWindow, timeRoute } from "./support/windows";
+
+const SHAPES: Record<string, Partial<Shape>> = {
+  "20,000 tools": { tools: 20_000 },
+  "A year of history": { days: 365 },
+  "Every call its own task": { callsPerTask: 1 },
+  "Random time order": { inTimeOrder: false },
+};
+
+/** Traffic unlike the usual, each at a fifth of its size. */
+export async function run(): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [name, change] of Object.entries(SHAPES)) {
+    const shape = { ...USUAL, calls: CALLS / 5, ...change };
+    const server = await startServer();
+    try {
+      const { rate } = await postBatches([server.url], createEvents(shape), shape.calls);
+      const duckDb = await loadDuckDb(shape);
+      const duckMs = await medianMs(5, () => duckDb.leaderboard(raggedWindow(shape)));
+      duckDb.close();
+      await sleep(5000);
+      const toolsMs = await timeRoute(`${server.url}/api/v1/tools`, shape, 7);
+      const tasksMs = await timeRoute(`${server.url}/api/v1/tasks`, shape, 3);
+      const bytes = Math.round(statSync(server.db).size / shape.calls);
+      rows.push(
+        {
+          work: `${name}: ingest, disk per call, peak memory`,
+          ours: `${perSecond(rate)}, ${bytes} B, ${memoryMb(server.child.pid, "VmHWM")} MB`,
+        },
+        {
+          work: `${name}: leaderboard API, beside DuckDB`,
+          ours: inMs(toolsMs),
+          peer: inMs(duckMs),
+          ratio: duckMs / toolsMs,
+        },
+        { work: `${name}: tasks API`, ours: inMs(tasksMs) },
+      );
+    } finally {
+      await server.stop();
+    }
+  }
+  return rows;
+}
