@@ -1,5 +1,4 @@
 import { constants } from "node:os";
-import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { watchStdio } from "@/ingest/proxy/watch-stdio";
 import { type Ending, runWrapped } from "@/ingest/proxy/wrap";
@@ -20,8 +19,6 @@ export function define(command: Command): void {
       "\nExample:\n  toolweight wrap --server files -- npx -y @modelcontextprotocol/server-filesystem .",
     )
     .action(async (program: string, args: string[], options: CaptureOptions & { record?: string }) => {
-      // A client runs one of these for each server. Left alone, V8 lets garbage double the memory under load.
-      setFlagsFromString("--semi-space-growth-factor=1 --optimize-for-size");
       const { server, model, task, record } = options;
       const sender = createSender({
         endpoint: resolveEndpoint(options),

@@ -3,6 +3,7 @@ import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
 import { UserError } from "@/lib/errors";
 import type { Direction } from "@/sdk/pairing";
+import { keepHeapSmall } from "./small-heap";
 import type { StdioWatcher } from "./watch-stdio";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
@@ -32,6 +33,8 @@ export async function runWrapped(command: string, args: string[], watcher: Stdio
   const [input, output] = [child.stdin as Writable, child.stdout as Readable];
   relay(process.stdin, input, "c2s", watcher);
   relay(output, process.stdout, "s2c", watcher);
+  const notePassed = keepHeapSmall();
+  output.on("data", (chunk: Buffer) => notePassed(chunk.length));
   process.stdin.on("end", () => input.end()).on("error", () => input.end());
 
   const ending = await exited;
