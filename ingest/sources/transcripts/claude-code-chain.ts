@@ -10,6 +10,7 @@ export interface Place {
 
 /** Subagents of old versions, whose records name no agent. */
 const INLINE = "inline:";
+const UUID_CHARS = 36;
 
 /** Follows `parentUuid`, which tells interleaved subagents apart and shows where a conversation was rewound. */
 export function createChain(assumedTask: string) {
@@ -21,21 +22,22 @@ export function createChain(assumedTask: string) {
 
   const laneOf = (agent?: string) => (agent?.startsWith(INLINE) ? INLINE : agent);
 
+  /** Undefined where the record opens a context. */
+  function turnBefore({ parentUuid }: Row, lane?: string): Turn | undefined {
+    const parent = turnAt.get(parentUuid as string);
+    if (parent && laneOf(parent.agent) === lane) return parent;
+    if (lane === INLINE && (parent || parentUuid === null)) return undefined;
+    return latest.get(session)?.get(lane);
+  }
+
   return {
     placeOf(record: Row, nestedAgent?: string): Place {
       session = idOf(record.sessionId) ?? session;
       const task = idOf(objectOf(record.forkedFrom).sessionId) ?? session;
       const lane =
         nestedAgent ?? (record.isSidechain === true ? (nameOf(record.agentId) ?? INLINE) : undefined);
-      const parent = turnAt.get(record.parentUuid as string);
-      const opens = lane === INLINE && (parent ? parent.agent === undefined : record.parentUuid === null);
-      const turn =
-        (parent && laneOf(parent.agent) === lane
-          ? parent
-          : opens
-            ? undefined
-            : latest.get(session)?.get(lane)) ??
-        newTurn(task, { agent: lane === INLINE ? INLINE + (nameOf(record.uuid) ?? "").slice(0, 36) : lane });
+      const opening = lane === INLINE ? INLINE + (nameOf(record.uuid) ?? "").slice(0, UUID_CHARS) : lane;
+      const turn = turnBefore(record, lane) ?? newTurn(task, { agent: opening });
       return { task, agent: turn.agent, turn };
     },
 
