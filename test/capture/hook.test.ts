@@ -6,6 +6,7 @@ import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { describe, expect, test, vi } from "vitest";
 import { packagePath } from "@/cli/package-path";
 import { definitions } from "@/lib/definitions/operations";
+import { sources } from "@/lib/query/operations";
 import { parseQuery } from "@/lib/query/query";
 import { flush, instrument } from "@/sdk";
 import { dashboardForSuite, expectOnDashboard } from "./dashboard";
@@ -58,6 +59,20 @@ describe("the dashboard shows what the client received", () => {
     expect(await expectOnDashboard(dashboard, { server: "shop" }, session.received)).toHaveLength(1);
     const { servers } = await definitions(dashboard.context, parseQuery({ server: "shop" }, Date.now()));
     expect(servers[0]?.tools).toHaveLength(5);
+  });
+
+  test("and how many calls the hook had to drop", async () => {
+    const task = () => {
+      throw new Error("No run is active.");
+    };
+    const target = await serveHttp("v1 stateless", () =>
+      instrument(createShop("v1"), { url: dashboard.url, task }),
+    );
+    const { call } = await connect("v1", target);
+    for (const count of [1, 2]) await call("text", { count });
+    await expect
+      .poll(() => sources(dashboard.context), { timeout: 20_000 })
+      .toMatchObject([{ source: "sdk", dropped: 2 }]);
   });
 });
 
