@@ -1,8 +1,7 @@
 import pc from "picocolors";
-import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import type { Column } from "./columns";
-import { printable } from "./text";
+import { columnsOf, printable } from "./text";
 import type { Verdict } from "./verdicts";
 
 /** Lays text out for a terminal. All that passes through here is made printable first. */
@@ -46,7 +45,7 @@ export function textTable<Row>(all: Column<Row>[], rows: Row[], terminal: Termin
   const columns = narrowed(
     all.map((column) => {
       const cells = [column.header, ...rows.map((row) => printable(column.cell(row)))];
-      return { ...column, cells, width: cells.reduce((most, cell) => Math.max(most, stringWidth(cell)), 0) };
+      return { ...column, cells, width: cells.reduce((most, cell) => Math.max(most, columnsOf(cell)), 0) };
     }),
     terminal.width,
   );
@@ -57,7 +56,7 @@ export function textTable<Row>(all: Column<Row>[], rows: Row[], terminal: Termin
     return Array.from({ length: Math.max(...wrapped.map((cell) => cell.length)) }, (_, line) => {
       const cells = columns.map(({ kind, width }, column) => {
         const text = wrapped[column]?.[line] ?? "";
-        const padding = " ".repeat(Math.max(0, width - stringWidth(text)));
+        const padding = " ".repeat(Math.max(0, width - columnsOf(text)));
         return kind === "figure" ? padding + text : text + padding;
       });
       return paint(cells.join(GAP).trimEnd(), terminal, row === 0 ? "bold" : undefined);
@@ -91,12 +90,12 @@ function narrowed<T extends Omit<Column<never>, "cell"> & { width: number }>(
 
 /** A name that does not fit breaks after its server first. */
 function wrapName(name: string, width: number): string[] {
-  const cut = stringWidth(name) > width ? name.lastIndexOf("/") + 1 : 0;
+  const cut = columnsOf(name) > width ? name.lastIndexOf("/") + 1 : 0;
   return [name.slice(0, cut), name.slice(cut)].filter(Boolean).flatMap((part) => wrap(part, width));
 }
 
 function wrap(text: string, width: number): string[] {
-  return stringWidth(text) <= width ? [text] : wrapAnsi(text, Math.max(2, width), { hard: true }).split("\n");
+  return columnsOf(text) <= width ? [text] : wrapAnsi(text, Math.max(2, width), { hard: true }).split("\n");
 }
 
 function paint(text: string, { color }: Terminal, style?: Style): string {

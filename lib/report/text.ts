@@ -1,3 +1,5 @@
+import stringWidth from "string-width";
+
 /** Users' text, made safe for the places that it is written to. */
 
 // Control characters move a terminal's cursor and are illegal in XML; the rest reorder or break a line.
@@ -10,6 +12,11 @@ export function printable(text: string): string {
 
 export function printableLines(text: string): string {
   return text.split("\n").map(printable).join("\n");
+}
+
+/** How wide the text is in a fixed-width font. Plain ASCII is spared the splitting into graphemes, which is slow. */
+export function columnsOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
 }
 
 /** At most `length` characters, cut between code points. */

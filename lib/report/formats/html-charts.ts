@@ -1,7 +1,6 @@
-import stringWidth from "string-width";
 import { formatTokens, formatUsd } from "@/lib/format";
 import type { Tool } from "@/lib/query/answers";
-import { clip, escapeAngles } from "../text";
+import { clip, columnsOf, escapeAngles } from "../text";
 import { toolName } from "../verdicts";
 
 /** The HTML report's charts. They are plain SVG, since the file runs no script. */
@@ -68,7 +67,7 @@ function barChart({ title, series, values, format, lines }: Chart, tools: Tool[]
       const y = TOP + row * ROW_HEIGHT;
       const bar = (value: number, kind: string) =>
         `<rect class="${kind}" x="${LABEL_WIDTH}" y="${y + 4}" width="${Math.max(1, length(value))}" height="14"/>`;
-      const label = clip(name, stringWidth(name) > name.length ? LABEL_COLUMNS / 2 : LABEL_COLUMNS);
+      const label = clip(name, columnsOf(name) > name.length ? LABEL_COLUMNS / 2 : LABEL_COLUMNS);
       return `<text x="${LABEL_WIDTH - 8}" y="${y + 15}" text-anchor="end">${escapeAngles(label)}</text>${bar(pale, "pale")}${bar(solid, "solid")}<text x="${WIDTH}" y="${y + 15}" text-anchor="end">${format(solid)} <tspan class="muted">/ ${format(pale)}</tspan></text>`;
     }),
     // The first label ends at its line and the second starts at its own, so that they never overlap.

@@ -5,7 +5,7 @@ body { max-width: 1080px; margin: 0 auto; padding: 32px 20px; color: var(--ink);
   font: 14px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
 h1 { margin: 0; font-size: 24px; }
 h2 { margin: 28px 0 8px; font-size: 17px; break-after: avoid; }
-h3 { margin: 0; font-size: 15px; }
+h3 { margin: 0; font-size: 15px; break-after: avoid; }
 p, ul { margin: 6px 0; }
 .muted { color: var(--muted); fill: var(--muted); }
 .verdicts { display: flex; flex-wrap: wrap; gap: 12px; margin-top: 20px; }
@@ -21,7 +21,7 @@ svg { display: block; width: 100%; min-width: 640px; font-size: 12px; fill: var(
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 8px; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 th { color: var(--muted); font-weight: 600; overflow-wrap: normal; }
-tr, article, ul, .scroll:not(:has(tr:nth-child(16))) { break-inside: avoid; }
+tr, ul, .scroll:not(:has(tr:nth-child(16))) { break-inside: avoid; }
 .name { min-width: 14em; } .figure { text-align: right; } td.figure { white-space: nowrap; }
 td.text { color: var(--bad); overflow-wrap: normal; }
 article { padding: 14px 0; border-top: 1px solid var(--line); }

@@ -1,8 +1,8 @@
-import stringWidth from "string-width";
 import writeExcelFile from "write-excel-file/node";
 import type { Report } from "../report";
 import { describeFilters } from "../scope";
 import { type Cell, findingSheet, type Sheet, serverSheet, sheet, toolSheet } from "../sheets";
+import { columnsOf } from "../text";
 
 const MAX_WIDTH = 80;
 
@@ -61,7 +61,7 @@ function numberFormat(header: string, value: number): string {
 
 function widthOf(cells: Cell[]): number {
   const widest = cells.reduce<number>(
-    (most, cell) => Math.max(most, typeof cell === "string" ? stringWidth(cell) : 12),
+    (most, cell) => Math.max(most, typeof cell === "string" ? columnsOf(cell) : 12),
     0,
   );
   return Math.min(MAX_WIDTH, widest + 2);
