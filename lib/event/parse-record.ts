@@ -64,7 +64,8 @@ export const callEventSchema = z.object({
   error: z.unknown().optional(),
 });
 
-const compiledCallSchema = z.compile(callEventSchema);
+/** Several times as fast. An outline is recursive, which cannot be compiled, and few events have one. */
+const plainCallSchema = z.compile(callEventSchema.omit({ outline: true }), { strict: true });
 
 const droppedSchema = z.object({
   type: z.literal("dropped"),
@@ -88,7 +89,7 @@ export interface TimeBounds {
 export function parseRecord(input: unknown, bounds: TimeBounds): IngestRecord | string {
   if (!isObject(input)) return "an event must be a JSON object";
   if (isTooDeep(input)) return `is nested more than ${LIMITS.nesting} levels deep`;
-  const schema = SCHEMAS.get(input.type) ?? compiledCallSchema;
+  const schema = SCHEMAS.get(input.type) ?? (input.outline === undefined ? plainCallSchema : callEventSchema);
   const parsed = schema.safeParse(withoutBlanks(input));
   if (!parsed.success) return describeProblem(parsed.error);
   const record: IngestRecord = parsed.data;
