@@ -4,7 +4,7 @@ import { memoize } from "@/lib/memoize";
 import { countCalls } from "@/lib/store/call-blocks";
 import { type Calls, FLAG, NO_TASK } from "@/lib/store/calls";
 import { JUDGED_COLUMNS, Verdict } from "@/lib/store/rules";
-import type { Collector } from "@/lib/store/scan";
+import type { BatchTasks, Collector } from "@/lib/store/scan";
 import type { TaskPage } from "./answers";
 import { describeTasks, type TaskRef } from "./describe-tasks";
 import { Distribution } from "./distribution";
@@ -17,6 +17,8 @@ import type { View } from "./view";
 const TASKS_PER_PASS = 1_200_000;
 /** Costs are added as whole numbers of this part of a dollar, so that no order of the calls can change a ranking. */
 const UNITS_PER_USD = 1e11;
+const CALLED = 1;
+const PRICED = 2;
 
 export async function rankTasks(view: View, { offset, limit }: Paging): Promise<TaskPage> {
   const calls = countCalls(view.blocks.filter(({ kind }) => kind !== "summary"));
@@ -59,73 +61,80 @@ async function rankInPasses(view: View, size: number, passes: number) {
     if (ranking.top.admits(cached, tieBreak)) ranking.top.add({ hash, place, score: cached, tieBreak });
   };
 
-  const costs = costsOf(view);
-  // A batch has few tasks, which are added up where the processor's cache holds them before they join the rest.
-  const batch = new TaskTable();
+  const addUp = createAdder(view);
   for (let pass = 0; pass < passes; pass++) {
     const table = new TaskTable();
     const full = () => passes === 1 && table.size > TASKS_PER_PASS;
-    const add: Collector["add"] = (calls, places) => {
+    const add: Collector["add"] = (calls, places, tasks) => {
       if (full()) return;
-      const { cached, uncached } = costs(calls);
-      addUp(calls, cached, uncached, batch, (row) => {
-        if (pass === 0) count(NO_TASK, places[row]!, cached[row]!, uncached[row]!, 1);
+      const sums = addUp(calls, tasks, (row, cached, uncached) => {
+        if (pass === 0) count(NO_TASK, places[row]!, cached, uncached, 1);
       });
-      batch.drain((hash, ...figures) => {
-        if (Math.floor((hash / 2 ** 53) * passes) === pass) table.add(hash, ...figures);
-      });
+      for (let slot = 0; slot < tasks.count; slot++) {
+        const hash = tasks.hashes[slot]!;
+        const state = sums[3 * slot + 2]!;
+        if (state === 0 || Math.floor((hash / 2 ** 53) * passes) !== pass) continue;
+        table.add(
+          hash,
+          state & PRICED ? sums[3 * slot]! : NO_COST,
+          sums[3 * slot + 1]!,
+          state & FLAG.taskAssumed,
+        );
+      }
     };
     await view.scan([{ columns: [...JUDGED_COLUMNS, "task"], add }]);
     if (full()) return null;
-    table.drain((hash, ...figures) => count(hash, 0, ...figures));
+    table.drain((hash, cached, uncached, assumed) => count(hash, 0, cached, uncached, assumed));
   }
   return ranking;
 }
 
-function addUp(
-  { length, task, flags }: Calls,
-  cached: Float64Array,
-  uncached: Float64Array,
-  table: TaskTable,
-  alone: (row: number) => void,
-): void {
-  for (let row = 0; row < length; row++) {
-    if (task[row] === NO_TASK) alone(row);
-    else table.add(task[row]!, cached[row]!, uncached[row]!, flags[row]! & FLAG.taskAssumed);
-  }
-}
-
-/** Prices each call of a batch. The arrays are reused. */
-function costsOf(view: View): (calls: Calls) => { cached: Float64Array; uncached: Float64Array } {
-  const perToken = memoize((price: Price | null) => replayCost(UNITS_PER_USD, price, view.query));
-  const rates = view.series.map(() => ({ cached: NO_COST, uncached: 0 }));
-  for (const id of view.selected) {
-    const { cached_usd, uncached_usd } = perToken(view.priceOf(id));
-    rates[id] = { cached: Math.round(cached_usd ?? NO_COST), uncached: Math.round(uncached_usd ?? 0) };
-  }
+/**
+ * Adds up a batch by task. Each slot gets three numbers: its cached cost, its uncached cost, and the bits `CALLED`,
+ * `PRICED` and `FLAG.taskAssumed`. A call that is a task of its own goes to `alone`.
+ */
+function createAdder(view: View) {
+  const perToken = memoize((price: Price | null) => {
+    const { cached_usd, uncached_usd } = replayCost(UNITS_PER_USD, price, view.query);
+    return cached_usd === null || uncached_usd === null
+      ? null
+      : { cached: Math.round(cached_usd), uncached: Math.round(uncached_usd) };
+  });
+  const describe = (id: number) => ({
+    rate: perToken(view.priceOf(id)),
+    rules: view.rulesOf(id),
+    family: view.familyOf(id),
+  });
+  const known = new Array<ReturnType<typeof describe> | undefined>(view.seriesCount).fill(undefined);
   const verdict = new Verdict();
-  const costs = { cached: new Float64Array(0), uncached: new Float64Array(0) };
-  return (calls) => {
-    if (costs.cached.length < calls.length) {
-      costs.cached = new Float64Array(calls.length);
-      costs.uncached = new Float64Array(calls.length);
-    }
-    const { cached, uncached } = costs;
-    const { length, series } = calls;
-    const { limits } = view.query;
-    // Blocks are sorted by series, so what depends on it is looked up once for each run.
-    for (let row = 0; row < length; ) {
+  const { limits } = view.query;
+  let buffer = new Float64Array(0);
+
+  return (
+    calls: Calls,
+    { slots, count }: BatchTasks,
+    alone: (row: number, cached: number, uncached: number) => void,
+  ) => {
+    buffer = buffer.length < 3 * count ? new Float64Array(6 * count) : buffer.fill(0, 0, 3 * count);
+    const sums = buffer;
+    const { length, series, task, flags } = calls;
+    for (let row = 0; row < length; row++) {
       const id = series[row]! | 0;
-      const rules = view.rulesOf(id);
-      const family = view.familyOf(id);
-      const rate = rates[id]!;
-      do {
-        const priced = rate.cached !== NO_COST && verdict.judge(calls, row, rules, family);
-        const billed = limits ? verdict.billed : verdict.tokens;
-        cached[row] = priced ? billed * rate.cached : NO_COST;
-        uncached[row] = priced ? billed * rate.uncached : 0;
-      } while (++row < length && series[row] === id);
+      known[id] ??= describe(id);
+      const { rate, rules, family } = known[id];
+      const priced = rate !== null && verdict.judge(calls, row, rules, family);
+      const billed = limits ? verdict.billed : verdict.tokens;
+      const cached = priced ? billed * rate.cached : 0;
+      const uncached = priced ? billed * rate.uncached : 0;
+      if (task[row] === NO_TASK) {
+        alone(row, priced ? cached : NO_COST, uncached);
+      } else {
+        const at = 3 * slots[row]!;
+        sums[at]! += cached;
+        sums[at + 1]! += uncached;
+        sums[at + 2]! |= CALLED | (priced ? PRICED : 0) | (flags[row]! & FLAG.taskAssumed);
+      }
     }
-    return costs;
+    return sums;
   };
 }

@@ -1,6 +1,6 @@
 import { digitsOf } from "@/lib/store/sketch";
 import { locateRecords } from "@/lib/store/summary";
-import { Tally } from "@/lib/store/tally";
+import { RES_BYTES_ONLY, Tally } from "@/lib/store/tally";
 import type { SizeProfile } from "./answers";
 import { toolsOf, type View } from "./view";
 
@@ -12,7 +12,7 @@ export async function profileSizes(view: View): Promise<SizeProfile[]> {
     return [...new Set(called.map((id) => view.series[id]!.version))].map((version) => {
       tally.clear();
       for (const id of called)
-        if (view.series[id]!.version === version) records.addTo(tally, id, view.familyOf(id));
+        if (view.series[id]!.version === version) records.addTo(tally, id, RES_BYTES_ONLY);
       const calls = new Array<number>(tally.resBytes.count > 0 ? digitsOf(tally.resBytes.max) + 1 : 0).fill(
         0,
       );

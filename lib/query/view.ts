@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type Price, priceOf } from "@/lib/cost/prices";
 import { BUILT_IN_SERVER } from "@/lib/event/event";
+import { hash53 } from "@/lib/hash";
 import { clientProfile, knownClient } from "@/lib/measure/clients";
 import { memoize } from "@/lib/memoize";
 import { cover, DAY_MS, dayOf, type Period } from "@/lib/store/days";
@@ -33,7 +34,7 @@ export interface View extends Snapshot, Period {
 
 const CACHE_BYTES = 96 * 1024 * 1024;
 /** Blocks never change and their ids are never used again, so this is right on any replica. */
-const caches = new WeakMap<Store, LRUCache<number, Summary>>();
+const caches = new WeakMap<Store, LRUCache<string, Summary[]>>();
 
 /** The name under which a call's client is listed and filtered. */
 export function clientName(client: string): string {
@@ -81,10 +82,22 @@ export function withView<T>(
         ),
       async summaries() {
         const { summaries: stored, raw } = cover(blocks, period, snapshot);
-        const collector = summaryCollector(view);
-        await view.scan([collector], { blocks: raw });
-        for (const block of stored) collector.summaries.push(await cachedSummary(store, tx, block));
-        return collector.summaries;
+        const found: Summary[] = [];
+        for (const block of stored)
+          found.push(...(await cached(store, `${block.id}`, async () => [await readSummary(tx, block)])));
+        // A page asks several things of one window, and asks again as the log grows.
+        for (const kind of ["calls", "log"]) {
+          const some = raw.filter((block) => block.kind === kind);
+          const key = JSON.stringify([
+            some.map(({ id }) => id),
+            period,
+            all || hash53(selected.join()),
+            chosenFamily,
+            snapshot.rulesHash,
+          ]);
+          found.push(...(await cached(store, key, () => summariseRaw(view, some))));
+        }
+        return found;
       },
     };
     return work(view);
@@ -114,13 +127,24 @@ function matcherOf(query: Query, { settings }: Snapshot): (series: Series) => bo
     (query.builtIn || series.server !== BUILT_IN_SERVER);
 }
 
-async function cachedSummary(store: Store, tx: ReadTx, block: Block): Promise<Summary> {
-  const sizeCalculation = ({ records, index }: Summary) => 1 + records.length + 4 * index.series.byteLength;
-  const cache = caches.get(store) ?? new LRUCache<number, Summary>({ maxSize: CACHE_BYTES, sizeCalculation });
+async function summariseRaw(view: View, blocks: Block[]): Promise<Summary[]> {
+  const collector = summaryCollector(view);
+  await view.scan([collector], { blocks });
+  return collector.summaries;
+}
+
+async function cached(store: Store, key: string, load: () => Promise<Summary[]>): Promise<Summary[]> {
+  const sizeCalculation = (summaries: Summary[]) =>
+    summaries.reduce(
+      (sum, { records, index }) => sum + records.length + 4 * index.series.byteLength,
+      key.length + 1000,
+    );
+  const cache =
+    caches.get(store) ?? new LRUCache<string, Summary[]>({ maxSize: CACHE_BYTES, sizeCalculation });
   caches.set(store, cache);
-  const summary = cache.get(block.id) ?? (await readSummary(tx, block));
-  cache.set(block.id, summary);
-  return summary;
+  const summaries = cache.get(key) ?? (await load());
+  cache.set(key, summaries);
+  return summaries;
 }
 
 export interface ToolSeries {

@@ -6,12 +6,20 @@ import type { Block, ReadTx } from "./store";
 /** The most calls that one block holds, and that a scan hands over at a time. */
 export const BLOCK_CALLS = 32_768;
 const BATCH_CALLS = 4 * BLOCK_CALLS;
+const EVERY_ROW = new Int32Array(BLOCK_CALLS).map((_, row) => row);
 
 /** Something that is worked out from raw calls. Several can share one scan. */
 export interface Collector {
   columns: readonly ColumnName[];
-  /** `places` tells where each call is stored, for `ScanFilter`. Both arguments are reused after it returns. */
-  add(calls: Calls, places: Float64Array): void;
+  /** `places` tells where each call is stored, for `ScanFilter`. The arguments are reused after it returns. */
+  add(calls: Calls, places: Float64Array, tasks: BatchTasks): void;
+}
+
+/** For adding up by task without a hash table: a call's `task` is `hashes[slots[row]]`. A hash can have several slots. */
+export interface BatchTasks {
+  slots: Int32Array;
+  hashes: Float64Array;
+  count: number;
 }
 
 export interface ScanFilter {
@@ -37,11 +45,17 @@ export async function scan(
   const capacity = Math.min(countCalls(blocks), BATCH_CALLS);
   const calls = allocateCalls(capacity, names);
   const places = new Float64Array(capacity);
+  const tasks = {
+    slots: new Int32Array(capacity),
+    hashes: new Float64Array(capacity + blocks.length),
+    count: 0,
+  };
   const select = createSelector(filter, Math.min(capacity, BLOCK_CALLS));
   calls.length = 0;
   const flush = () => {
-    if (calls.length > 0) for (const collector of collectors) collector.add(calls, places);
+    if (calls.length > 0) for (const collector of collectors) collector.add(calls, places, tasks);
     calls.length = 0;
+    tasks.count = 0;
   };
 
   for (const group of readingGroups(blocks)) {
@@ -53,8 +67,12 @@ export async function scan(
       if (rows.length === 0) continue;
       const missing = wanted.filter((name) => !(name in data));
       if (missing.length > 0) Object.assign(data, (await readBlocks(tx, [block], missing))[0]);
-      if (calls.length + rows.length > capacity) flush();
+      const hashes = names.includes("task") ? taskHashesOf(data) : null;
+      if (calls.length + rows.length > capacity || tasks.count + (hashes?.length ?? 0) > tasks.hashes.length)
+        flush();
+      const start = calls.length;
       append(calls, places, names, block, data, rows);
+      if (hashes) resolveTasks(calls, start, hashes, tasks);
     }
   }
   flush();
@@ -83,14 +101,21 @@ function append(
   }
   const firstPlace = block.id * BLOCK_CALLS;
   for (let i = 0; i < rows.length; i++) places[start + i] = firstPlace + rows[i]!;
-  if (!names.includes("task")) return;
-  const { task } = calls;
-  const hashes = taskHashesOf(data);
-  for (let row = start; row < start + rows.length; row++) task[row] = hashes[task[row]! | 0]!;
+}
+
+/** Turns positions in one block's list of tasks into hashes and slots. */
+function resolveTasks({ task, length }: Calls, start: number, hashes: Float64Array, tasks: BatchTasks): void {
+  const { slots, count } = tasks;
+  for (let row = start; row < length; row++) {
+    const position = task[row]! | 0;
+    slots[row] = count + position;
+    task[row] = hashes[position]!;
+  }
+  tasks.hashes.set(hashes, count);
+  tasks.count += hashes.length;
 }
 
 function createSelector({ fromMs, toMs, series, only }: ScanFilter, capacity: number) {
-  const every = Int32Array.from({ length: capacity }, (_, row) => row);
   const kept = new Int32Array(capacity);
   const values = new Float64Array(capacity);
   const straddles = (block: Block) => block.firstMs < fromMs || block.lastMs >= toMs;
@@ -105,7 +130,7 @@ function createSelector({ fromMs, toMs, series, only }: ScanFilter, capacity: nu
     ],
 
     rows(block: Block, data: BlockData): Int32Array {
-      let rows = every.subarray(0, block.calls);
+      let rows = EVERY_ROW.subarray(0, block.calls);
       const narrow = (name: ColumnName, keep: (value: number, row: number) => boolean) => {
         expandColumn(data[name], values.subarray(0, block.calls));
         let count = 0;

@@ -41,6 +41,8 @@ export const TALLIED_COLUMNS = [
 const RECORD_BYTES = 6 * 32_768;
 
 export const EVERY_FAMILY = -1;
+/** In place of a family when merging: only the totals and `resBytes` are wanted. */
+export const RES_BYTES_ONLY = -2;
 
 /**
  * The mergeable totals of some calls. Token figures are kept once for each tokenizer family, so that any model
@@ -130,7 +132,10 @@ export class Tally {
     const firstMs = reader.read();
     this.firstMs = Math.min(this.firstMs, firstMs);
     this.lastMs = Math.max(this.lastMs, firstMs + reader.read());
-    for (const sketch of this.sizes) sketch.merge(reader, reader.enterSection());
+    this.resBytes.merge(reader, reader.enterSection());
+    if (family === RES_BYTES_ONLY) return;
+    this.reqBytes.merge(reader, reader.enterSection());
+    this.durationUs.merge(reader, reader.enterSection());
     for (let each = 0; each < FAMILIES.length; each++) {
       const end = reader.enterSection();
       if (family === EVERY_FAMILY || family === each) {
