@@ -4,6 +4,7 @@ import { BUILT_IN_SERVER } from "@/lib/event/event";
 import { hash53 } from "@/lib/hash";
 import { memoize } from "@/lib/memoize";
 import { readSamples, sampleKey, type ToolSample } from "@/lib/outline/documents";
+import { DRAWS } from "@/lib/outline/draw";
 import type { Tool } from "@/lib/query/answers";
 import { leaderboard, sizeProfiles } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
@@ -17,6 +18,9 @@ import { isOverLimit, type ToolInput, toolFindings, type UsageIn } from "./tool-
 
 /** No rule on outlines finds enough to save in results this small. */
 const SMALL_BYTES = 500;
+/** With outlines for more tools than this, each is judged from fewer of them than the simulator reads. */
+const MANY_TOOLS = 60;
+const FEW_DRAWS = 12;
 
 /** By a hash of all that a tool's findings depend on, so only the tools with new calls are looked at again. */
 const caches = new WeakMap<Store, LRUCache<number, Finding[]>>();
@@ -40,6 +44,7 @@ export async function allFindings(
   const cache = caches.get(context.store) ?? new LRUCache<number, Finding[]>({ max: 50_000 });
   caches.set(context.store, cache);
   const usageIn = usageReader(context);
+  const draws = samples.size <= MANY_TOOLS ? DRAWS : FEW_DRAWS;
   const found: Finding[] = [];
   for (const tool of tools) {
     const key = sampleKey(tool);
@@ -51,6 +56,7 @@ export async function allFindings(
       use: uses.get(key)?.[0],
       definition: listed.get(key)?.[0],
       stretches: stretchesOf(tool),
+      draws,
     };
     const hash = hashOf(input, setting.rules.hash);
     const own = cache.get(hash) ?? (await toolFindings(setting, input, usageIn));
@@ -94,7 +100,7 @@ function worthReading(sample: ToolSample | undefined, tool: Tool): ToolSample | 
 }
 
 function hashOf(
-  { query, tool, profiles, sample, use, definition, stretches }: ToolInput,
+  { query, tool, profiles, sample, use, definition, stretches, draws }: ToolInput,
   rules: number,
 ): number {
   const { model, sends, cacheWrite, limits } = query;
@@ -104,6 +110,7 @@ function hashOf(
   return hash53(
     JSON.stringify([
       rules,
+      draws,
       model,
       sends,
       cacheWrite,

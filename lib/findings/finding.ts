@@ -56,4 +56,5 @@ export interface FindingList {
   /** Tools in the selection, and those of them with no open or regressed finding. */
   tools: number;
   healthy: number;
+  healthy_tools: { server: string; tool: string; calls: number; sizes_only: boolean }[];
 }

@@ -27,11 +27,18 @@ export async function findings(
       tool !== null && ACTIVE.includes(status) ? sampleKey({ server, tool }) : [],
     ),
   );
+  const healthy = tools.filter((tool) => !faulty.has(sampleKey(tool)));
   return {
     findings: all.filter(({ status }) => statuses.includes(status)).sort(byUrgency),
     counts,
     tools: tools.length,
-    healthy: tools.filter((tool) => !faulty.has(sampleKey(tool))).length,
+    healthy: healthy.length,
+    healthy_tools: healthy.map(({ server, tool, calls, basis }) => ({
+      server,
+      tool,
+      calls,
+      sizes_only: basis.content + basis.billed === 0,
+    })),
   };
 }
 

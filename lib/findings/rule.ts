@@ -5,6 +5,7 @@ import type { TaskUse, Tool } from "@/lib/query/answers";
 import type { Query } from "@/lib/query/query";
 import type { PathStats } from "@/lib/simulate/path-stats";
 import type { Subject } from "@/lib/simulate/subject";
+import type { Survey } from "@/lib/simulate/survey";
 import type { Totals } from "@/lib/simulate/totals";
 import type { Finding, FindingSaving } from "./finding";
 
@@ -85,4 +86,14 @@ export function meanOfOutlines({ calls }: Subject, value: (outline: Outline) => 
 
 export function meanOfParts(subject: Subject, value: (part: Part) => number): number {
   return meanOfOutlines(subject, ({ parts }) => parts.reduce((sum, part) => sum + value(part), 0));
+}
+
+/** The main list, if it is most of what the results hold. */
+export function dominantList({ root, item, list }: Survey): Survey["list"] {
+  const overhead = root.children.reduce(
+    (sum, { kind, tokens }) => sum + (kind === "overhead" ? tokens : 0),
+    0,
+  );
+  const text = root.children.reduce((sum, { kind, tokens }) => sum + (kind === "text" ? tokens : 0), 0);
+  return item.kind === "list" && text < (root.tokens - overhead) / 2 ? list : null;
 }

@@ -59,9 +59,12 @@ export async function toolFindings(setting: Setting, input: ToolInput, usageIn: 
     });
     found.push(toFinding(rule.name, tool, { saving: effect.saving, ...advice }, basis, life));
   };
-  for (const rule of SIZE_RULES) await examine(rule, "size");
+
   if (results?.subject.basis === "outlines")
     for (const rule of OUTLINE_RULES) await examine(rule, "outlines");
+  // Under the limit, the advice to cut adds nothing to a finding that says what to cut.
+  const explained = found.some(({ saving }) => (saving?.share ?? 0) >= 0.5) && !isOverLimit(tool);
+  if (!explained) for (const rule of SIZE_RULES) await examine(rule, "size");
 
   const largestArgument = largestArgumentOf(results?.subject);
   for (const rule of USAGE_RULES) {
@@ -111,7 +114,7 @@ function effectOf(
   const affected =
     weightOf(subject.calls.filter((call, index) => drafts[index] !== call.start)) / weightOf(subject.calls);
   if (affected === 0) return { saving: null, affected };
-  const tokens = before.tokens - after.tokens;
+  const tokens = Math.round(10 * (before.tokens - after.tokens)) / 10 || 0;
   const saving = {
     res_bytes: subject.knowsBytes ? before.resBytes - after.resBytes : null,
     tokens,

@@ -12,9 +12,8 @@ export interface Draw {
   borrowed: boolean;
 }
 
-/** A sample of up to `ALL_DRAWS` is read whole. Of a larger one about `DRAWS` are, shared out by bytes. */
-const ALL_DRAWS = 64;
-const DRAWS = 32;
+/** About how many outlines are read for a tool. A smaller sample is read whole. */
+export const DRAWS = 120;
 const BARE_SIZES = 5;
 
 /**
@@ -26,15 +25,19 @@ export function drawCalls(
   entries: Entry[],
   selects: (entry: Entry) => boolean,
   stats: Pick<Stats, "min" | "max"> & { sum?: number },
+  budget = DRAWS,
 ): Draw[] {
-  const roughBytes = profiles.flatMap(({ calls }) => calls.map((count, group) => count * 2 ** group));
-  const allBytes = roughBytes.reduce((a, b) => a + b, 0);
+  const total = (value: (count: number, group: number) => number) =>
+    profiles.flatMap(({ calls }) => calls.map(value)).reduce((a, b) => a + b, 0);
+  const [allCalls, allBytes] = [total((count) => count), total((count, group) => count * 2 ** group)];
+  // Today's figures depend on where the bytes are, and those after a fix on where the calls are.
+  const dueOf = (count: number, group: number) =>
+    budget * Math.max(count / allCalls, (count * 2 ** group) / allBytes);
   const classes = profiles.flatMap(({ version, calls }) => {
     const groups = byClass(entries.filter((entry) => entry.version === version));
     return calls.flatMap((count, group) => {
       if (count === 0) return [];
-      const most =
-        entries.length <= ALL_DRAWS ? count : Math.max(2, Math.ceil((DRAWS * count * 2 ** group) / allBytes));
+      const most = entries.length <= budget ? count : Math.ceil(Math.max(budget / 20, dueOf(count, group)));
       const chosen = choose(groups.get(group) ?? [], classQuota(group), count, selects).slice(
         0,
         Math.min(count, most),

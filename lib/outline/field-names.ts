@@ -3,7 +3,7 @@ import { FIELD_WORDS } from "./field-words";
 import { BOUNDS } from "./outline";
 
 /** The values that some objects at one path hold under each key. */
-export type Columns = Map<string, unknown[]>;
+type Columns = Map<string, { values: unknown[] }>;
 
 interface Place {
   objects: number;
@@ -20,10 +20,10 @@ interface Place {
 export function fieldNames(columns: Columns, { objects, rows, echoes }: Place): Set<string> {
   const keys = [...columns.keys()];
   if (keys.length > 20 * BOUNDS.keys) return new Set();
-  const recurs = (key: string) => objects > 1 && (columns.get(key)?.length ?? 0) >= 0.8 * objects;
+  const recurs = (key: string) => objects > 1 && (columns.get(key)?.values.length ?? 0) >= 0.8 * objects;
   const plain = keys.filter(isPlainName);
   const common = new Set(plain.filter(isCommonName));
-  const samples = new Map(keys.map((key) => [key, columns.get(key)?.find((value) => value !== null)]));
+  const samples = new Map(keys.map((key) => [key, columns.get(key)?.values.find((value) => value !== null)]));
   const types = new Set([...samples.values()].filter((value) => value !== undefined).map(typeOf));
 
   if (rows && keys.some(recurs)) {

@@ -1,7 +1,7 @@
 import type { Family } from "@/lib/measure/families";
 import type { LineGroup, LineKind } from "./outline";
 import { replaceBase64, traceLines } from "./text-kinds";
-import { textSize } from "./text-size";
+import { ROUGH, textSize } from "./text-size";
 
 /** A shorter argument turns up in a text by chance, or as its subject. */
 const ECHO_CHARS = 64;
@@ -37,7 +37,7 @@ export function lineGroups(text: string, tokens: number, echoes: Set<unknown>, f
   }
 
   const sized = Array.from(groups, ([kind, pieces]) => {
-    const size = textSize(pieces.join(""), family);
+    const size = textSize(pieces.join(""), family, ROUGH);
     // Joined, the indents would count as one long run. In place each is about one token.
     return {
       kind,

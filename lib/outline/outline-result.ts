@@ -2,24 +2,15 @@ import { isObject } from "@/lib/json";
 import { clientProfile } from "@/lib/measure/clients";
 import type { Family } from "@/lib/measure/families";
 import { offeredBy } from "@/lib/measure/offered";
+import { memoize } from "@/lib/memoize";
 import { isCommonName, isPlainName } from "./field-names";
-import { type FoundJson, layoutOf, unescapeJson } from "./json-text";
+import { layoutOf, unescapeJson } from "./json-text";
 import { lineGroups } from "./lines";
-import {
-  ANY_KEY,
-  BOUNDS,
-  CHAR_MARKS,
-  type JsonOutline,
-  NO_TEXT,
-  type Node,
-  type Outline,
-  type Part,
-  sumOf,
-} from "./outline";
+import { ANY_KEY, BOUNDS, CHAR_MARKS, type Node, type Outline, type Part, sumOf } from "./outline";
 import { isBlob, type Section, type Sections } from "./sections";
 import { shapeOf } from "./shape";
 import { unhelpfulness } from "./text-kinds";
-import { addSize, sampledTokens, textSize } from "./text-size";
+import { addSize, ROUGH, sampledTokens, textSize } from "./text-size";
 
 export interface OutlineOptions {
   rank: number;
@@ -31,13 +22,14 @@ export interface OutlineOptions {
 export function outlineOf({ sections, blocks, isError }: Sections, options: OutlineOptions): Outline {
   const { family } = options;
   const echoes = echoesOf(options.arguments);
+  const shapes: Shapes = new Map();
   const inSections = new Set(sections.flatMap((section) => section.blocks));
   const others = blocks.filter((block) => !inSections.has(block));
   const { texts } = offeredBy({ content: others }, clientProfile(null), options.server);
   const blobs = others.filter(isBlob);
   return {
     rank: options.rank,
-    parts: sections.map((section) => partOf(section, family, echoes)),
+    parts: sections.map((section) => partOf(section, family, echoes, shapes)),
     other: { ...textSize(texts.map(({ text }) => text).join(""), family), parts: texts.length },
     blobBytes: blobs.reduce((sum, block) => sum + jsonBytes(block), 0),
     arguments: argumentSizes(options.arguments),
@@ -45,53 +37,65 @@ export function outlineOf({ sections, blocks, isError }: Sections, options: Outl
   };
 }
 
-function partOf(section: Section, family: Family, echoes: Set<unknown>): Part {
+/** Text and `structuredContent` often hold the same JSON, which is then outlined once. */
+type Shapes = Map<string, { root: Node; tokens: number }>;
+
+function partOf(section: Section, family: Family, echoes: Set<unknown>, shapes: Shapes): Part {
   const { channel, text, json, wrapper, quoted, copy, blocks } = section;
   const inString = (inner: string) => (quoted ? JSON.stringify(inner).slice(1, -1) : inner);
   const opening = wrapper === undefined ? "" : `{${JSON.stringify(wrapper)}:${quoted ? '"' : ""}`;
   const closing = wrapper === undefined ? "" : quoted ? '"}' : "}";
   const sent = opening + inString(text) + closing;
-  const size = textSize(sent, family);
+  const sizeOf = memoize((some: string) => textSize(some, family));
+  const size = sizeOf(sent);
   const part: Part = {
     channel,
     size,
     wireBytes: channel === "structured" ? size.bytes + ',"structuredContent":'.length : jsonBytes(blocks) - 1,
-    leadTokens: CHAR_MARKS.filter((chars) => chars < sent.length).map((chars) =>
-      sampledTokens(sent.slice(0, chars), family),
-    ),
+    // A cut goes to the text, where there is one.
+    leadTokens: copy ? [] : leadTokens(sent, family),
     copy,
     quoted,
   };
   if (!json) return { ...part, lines: lineGroups(text, size.tokens, echoes, family) };
-  const frame = textSize(opening + inString(json.before + json.after) + closing, family);
-  return { ...part, json: { ...jsonOutline(json, inString, family, echoes), frame } };
+
+  const compact = inString(JSON.stringify(json.value));
+  const shape = shapes.get(compact) ?? countedShape(json.value, sizeOf(compact).tokens, family, echoes);
+  shapes.set(compact, shape);
+  const plain = sizeOf(inString(unescapeJson(json.source)));
+  return {
+    ...part,
+    json: {
+      root: shape.root,
+      family,
+      layout: layoutOf(json.source),
+      layoutTokens: plain.tokens - shape.tokens,
+      escapes: addSize(sizeOf(inString(json.source)), plain, -1),
+      frame: sizeOf(opening + inString(json.before + json.after) + closing),
+    },
+  };
 }
 
-function jsonOutline(
-  { source, value }: FoundJson,
-  inString: (text: string) => string,
-  family: Family,
-  echoes: Set<unknown>,
-): Omit<JsonOutline, "frame"> {
-  const plain = unescapeJson(source);
-  const compact = JSON.stringify(value);
-  const plainSize = textSize(inString(plain), family);
-  const compactTokens = compact === plain ? plainSize.tokens : sampledTokens(inString(compact), family);
+function leadTokens(text: string, family: Family): number[] {
+  let tokens = 0;
+  return CHAR_MARKS.filter((chars) => chars < text.length).map((chars, index) => {
+    tokens += sampledTokens(text.slice(CHAR_MARKS[index - 1] ?? 0, chars), family, 2 * ROUGH);
+    return tokens;
+  });
+}
+
+/** Each path is counted on its own. Together they must come to `tokens`, the count of the whole. */
+function countedShape(value: unknown, tokens: number, family: Family, echoes: Set<unknown>) {
   const root = shapeOf(value, family, echoes);
-  // Each path was counted on its own. Together they must come to the count of the whole.
-  calibrate(root, compactTokens / (sumOf(root, "tokens") || 1));
-  return {
-    root,
-    layout: layoutOf(source),
-    layoutTokens: plainSize.tokens - compactTokens,
-    escapes: plain === source ? NO_TEXT : addSize(textSize(inString(source), family), plainSize, -1),
-  };
+  calibrate(root, tokens / (sumOf(root, "tokens") || 1));
+  if (root.size) root.size.tokens += tokens - sumOf(root, "tokens");
+  return { root, tokens };
 }
 
 function calibrate({ size, children }: Node, factor: number): void {
   if (size) {
-    size.tokens = Math.max(0, Math.round(size.tokens * factor * 10) / 10);
-    size.cellTokens = Math.round(size.cellTokens * 10) / 10;
+    size.tokens = Math.max(0, Math.round(size.tokens * factor * 8) / 8);
+    size.cellTokens = Math.round(size.cellTokens * 8) / 8;
   }
   for (const child of children ?? []) calibrate(child, factor);
 }

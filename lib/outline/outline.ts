@@ -1,3 +1,5 @@
+import type { Family } from "@/lib/measure/families";
+
 /** The structure of one result, without its values: keys that are field names, and sizes and kinds. */
 export interface Outline {
   /** Uniform over [0, 2^53). A size class's sample is its calls of lowest rank. */
@@ -49,6 +51,7 @@ export interface Layout {
 
 export interface JsonOutline {
   root: Node;
+  family: Family;
   layout: Layout;
   /** What the layout and needless escapes add to the compact form. */
   layoutTokens: number;
@@ -92,8 +95,8 @@ export interface Node {
   size?: NodeSize;
   constant?: boolean;
   echo?: boolean;
-  /** The share of this path's bytes in the first `ITEM_MARKS[i]` items of its list, where items are uneven. */
-  lead?: number[];
+  /** The shares of this path's values and size in the first `ITEM_MARKS[i]` items of its list, where they are uneven. */
+  lead?: { count?: number[]; size?: number[] };
 
   /** A pasted result only: the spelling of the value and of the key, and whether the key is data. */
   raw?: string;
@@ -133,7 +136,7 @@ export function sizeClass(bytes: number): number {
 
 /** How many calls of a size class the sample holds. Small results have little to cut. */
 export function classQuota(sizeClass: number): number {
-  return sizeClass <= 9 ? 4 : 12;
+  return sizeClass <= 9 ? 3 : sizeClass <= 11 ? 8 : 12;
 }
 
 export function sumOf(node: Node, measure: keyof NodeSize): number {

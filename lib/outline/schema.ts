@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "@/lib/limits";
+import { FAMILIES } from "@/lib/measure/families";
 import {
   ANY_KEY,
   BOUNDS,
@@ -16,6 +17,7 @@ import {
 const amount = z.number().min(0).max(LIMITS.size);
 const difference = z.number().min(-LIMITS.size).max(LIMITS.size);
 const flag = z.boolean().optional();
+const shares = z.array(z.number().min(0).max(1)).max(ITEM_MARKS.length).optional();
 const textSize = { bytes: amount, chars: amount, tokens: amount };
 const key = z.union([
   z.literal(ANY_KEY),
@@ -34,12 +36,12 @@ const nodeSchema: z.ZodType<Node> = z.object({
     keyBytes: amount,
     wide: amount,
     quotes: amount,
-    tokens: amount,
+    tokens: difference,
     cellTokens: amount,
   }),
   constant: flag,
   echo: flag,
-  lead: z.array(z.number().min(0).max(1)).max(ITEM_MARKS.length).optional(),
+  lead: z.object({ count: shares, size: shares }).optional(),
   get children() {
     return z.array(nodeSchema).max(BOUNDS.nodes).optional();
   },
@@ -62,6 +64,7 @@ const partSchema = z.object({
         (root) => countNodes(root) <= BOUNDS.nodes,
         `must have at most ${BOUNDS.nodes} paths`,
       ),
+      family: z.enum(FAMILIES),
       layout: z.object({ indent: z.string().regex(/^[ \t]{0,16}$/), spaced: z.boolean() }),
       layoutTokens: difference,
       escapes: z.object({ bytes: difference, chars: difference, tokens: difference }),

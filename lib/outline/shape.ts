@@ -1,13 +1,14 @@
-import { isObject } from "@/lib/json";
 import type { Family } from "@/lib/measure/families";
-import { type Columns, fieldNames } from "./field-names";
-import { markLeads } from "./leads";
-import { ANY_KEY, BOUNDS, type LeafKind, type Node, type NodeSize } from "./outline";
+import { type Column, fieldColumns, itemColumn, typeOf, variantsOf } from "./columns";
+import { leadOf } from "./leads";
+import { BOUNDS, type LeafKind, type Node, type NodeSize } from "./outline";
 import { kindOf } from "./text-kinds";
 import { sampledTokens } from "./text-size";
 
 /** A path's kind and its tokens per byte are judged from this many of its values. */
 const SAMPLED_VALUES = 40;
+/** A count is a whole number, so a fraction of a token shows only in repeats. */
+const REPEATS = 4;
 
 interface Walk {
   family: Family;
@@ -15,94 +16,63 @@ interface Walk {
   nodesLeft: number;
 }
 
-/** The values at one path. `keys` has one entry for a field, none for items, and each value's own for `*`. */
-interface Column {
-  key?: string;
-  keys: string[];
-  values: unknown[];
-  depth: number;
-}
-
 /** The outline of a JSON value. It is built level by level, so that it is the deep paths that the bounds lump. */
 export function shapeOf(value: unknown, family: Family, echoes: Set<unknown>): Node {
-  const walk = { family, echoes, nodesLeft: BOUNDS.nodes - 3 };
+  const walk = { family, echoes, nodesLeft: BOUNDS.nodes - 1 };
   const top: Node[] = [];
   const queue: [Column, Node[]][] = [[{ keys: [], values: [value], depth: 0 }, top]];
   for (const [column, siblings] of queue) {
-    for (const variant of variantsOf(column)) {
-      const inner = innerColumns(variant, walk);
-      const node = inner ? branch(variant, walk) : leaf(variant, walk);
-      siblings.push(node);
-      for (const child of inner ?? []) queue.push([child, node.children ?? []]);
-    }
+    const inner = innerColumns(column, walk);
+    const node = inner ? branch(column, walk) : leaf(column, walk);
+    node.lead = column.owners && leadOf(column.owners, (index) => (inner ? 1 : roughSize(column, index)));
+    siblings.push(node);
+    for (const child of inner ?? []) queue.push([child, node.children ?? []]);
   }
-  const root = top[0] as Node;
-  markLeads(root, value);
-  return root;
-}
-
-function typeOf(value: unknown): "object" | "list" | "leaf" {
-  if (Array.isArray(value)) return value.length > 0 ? "list" : "leaf";
-  if (isObject(value)) for (const _ in value) return "object";
-  return "leaf";
-}
-
-function variantsOf(column: Column): Column[] {
-  const types = column.values.map(typeOf);
-  const distinct = new Set(types);
-  if (distinct.size === 1) return [column];
-  return Array.from(distinct, (type) => {
-    const ofType = (_: unknown, index: number) => types[index] === type;
-    const keys = column.key === ANY_KEY ? column.keys.filter(ofType) : column.keys;
-    return { ...column, keys, values: column.values.filter(ofType) };
-  });
+  return top[0] as Node;
 }
 
 /** Null for leaves, and for what lies past the bounds. */
-function innerColumns({ key, values, depth }: Column, walk: Walk): Column[] | null {
-  const type = typeOf(values[0]);
-  if (type === "leaf" || depth >= BOUNDS.depth) return null;
-  const inner =
-    type === "list"
-      ? [{ keys: [], values: values.flat(), depth: depth + 1 }]
-      : fieldColumns(values as Record<string, unknown>[], key === undefined && depth > 0, depth + 1, walk);
-  const nodes = inner.reduce((sum, column) => sum + new Set(column.values.map(typeOf)).size, 0);
-  if (nodes > walk.nodesLeft) return null;
-  walk.nodesLeft -= nodes;
+function innerColumns(column: Column, walk: Walk): Column[] | null {
+  const type = typeOf(column.values[0]);
+  if (type === "leaf" || column.depth >= BOUNDS.depth || walk.nodesLeft === 0) return null;
+  const inner = (type === "list" ? [itemColumn(column)] : fieldColumns(column, walk.echoes)).flatMap(
+    variantsOf,
+  );
+  if (inner.length > walk.nodesLeft) return null;
+  walk.nodesLeft -= inner.length;
   return inner;
 }
 
-function fieldColumns(
-  objects: Record<string, unknown>[],
-  rows: boolean,
-  depth: number,
-  walk: Walk,
-): Column[] {
-  const columns: Columns = new Map();
-  for (const object of objects) {
-    for (const key in object) columns.get(key)?.push(object[key]) ?? columns.set(key, [object[key]]);
-  }
-  const names = fieldNames(columns, { objects: objects.length, rows, echoes: walk.echoes });
-  const fields: Column[] = [];
-  const rest: Column = { key: ANY_KEY, keys: [], values: [], depth };
-  for (const [key, values] of columns) {
-    if (names.has(key) && fields.length < BOUNDS.keys) fields.push({ key, keys: [key], values, depth });
-    else {
-      for (const value of values) {
-        rest.keys.push(key);
-        rest.values.push(value);
-      }
-    }
-  }
-  return rest.values.length > 0 ? [...fields, rest] : fields;
+/** Near enough to a value's bytes, with its key, to tell heavy items from light ones. */
+function roughSize({ key = "", values }: Column, index: number): number {
+  const value = values[index];
+  const text =
+    typeof value === "string" ? value : typeof value === "object" ? JSON.stringify(value) : String(value);
+  return key.length + 4 + Buffer.byteLength(text);
 }
 
 function branch(column: Column, walk: Walk): Node {
   const kind = Array.isArray(column.values[0]) ? "list" : "object";
   // The closing bracket takes the place of the last child's comma, so one bracket is the branch's own.
   const bracket = kind === "list" ? "[" : "{";
-  const size = sizeOf(column, `${bracket},`.repeat(column.values.length), () => bracket, walk);
-  return { kind, n: column.values.length, key: column.key, size, children: [] };
+  const n = column.values.length;
+  const size = {
+    ...bytesOf(column, `${bracket},`.repeat(n)),
+    tokens: n * bracketTokens(kind, column.keys[0], walk),
+    cellTokens: 0,
+  };
+  return { kind, n, key: column.key, size, children: [] };
+}
+
+/** Brackets merge with the punctuation about them, so they are counted in place, around a stand-in field. */
+function bracketTokens(kind: "list" | "object", key: string | undefined, { family }: Walk): number {
+  const count = (text: string) => sampledTokens(text.repeat(REPEATS), family) / REPEATS;
+  const [field, item] = ['name":"value","', 'name":"value"},{"'];
+  if (key === undefined) return kind === "list" ? 1 : count(item) - count(field);
+  const opening = `${JSON.stringify(key).slice(1)}:`;
+  return kind === "list"
+    ? count(`${opening}[{"name":"value"}],"`) - count(item)
+    : count(`${opening}{"name":"value"},"`) - count(field);
 }
 
 function leaf(column: Column, walk: Walk): Node {
@@ -110,7 +80,12 @@ function leaf(column: Column, walk: Walk): Node {
   const [first] = values;
   const text = `${JSON.stringify(values).slice(1, -1)},`;
   const kind = commonKind(values);
-  const node: Node = { kind, n: values.length, key, size: sizeOf(column, text, JSON.stringify, walk) };
+  const node: Node = {
+    kind,
+    n: values.length,
+    key,
+    size: { ...bytesOf(column, text), ...tokensOf(column, text, walk) },
+  };
   if (kind === "empty") return node;
   if (values.length >= 3 && values.every((value) => value === first)) node.constant = true;
   if (
@@ -137,42 +112,41 @@ function commonKind(values: unknown[]): LeafKind {
 }
 
 /** `text` is all the values, each with a comma. */
-function sizeOf(
-  { keys, values }: Column,
-  text: string,
-  spell: (value: unknown) => string,
-  { family }: Walk,
-): NodeSize {
+function bytesOf({ keys, values }: Column, text: string): Omit<NodeSize, "tokens" | "cellTokens"> {
   const keyText = keys.map((key) => `${JSON.stringify(key)}:`).join("");
   const keyRepeats = keys.length === 1 ? values.length : 1;
   const total = (measure: (text: string) => number) => measure(text) + keyRepeats * measure(keyText);
   const bytes = total(Buffer.byteLength);
+  return {
+    bytes,
+    keyBytes: keyRepeats * Buffer.byteLength(keyText),
+    wide: bytes - total((part) => part.length),
+    quotes: total(countQuotes),
+  };
+}
 
+function tokensOf(
+  { keys, values }: Column,
+  text: string,
+  { family }: Walk,
+): Pick<NodeSize, "tokens" | "cellTokens"> {
   let entries = "";
   let cells = "";
   let sampledChars = 0;
   const picks = spaced(values.length, SAMPLED_VALUES);
   for (const index of picks) {
     const key = keys[keys.length === 1 ? 0 : index];
-    const value = spell(values[index]);
-    const comma = typeOf(values[index]) === "leaf" ? "," : "";
+    const value = JSON.stringify(values[index]) ?? "null";
     // Tokens span `","`, so each entry is cut after the quote that opens the next key.
-    entries += key === undefined ? value + comma : `${JSON.stringify(key).slice(1)}:${value}${comma}"`;
-    cells += `${value.startsWith('"') ? value.slice(1, -1) : value}\t`;
+    entries += key === undefined ? `${value},` : `${JSON.stringify(key).slice(1)}:${value},"`;
+    cells += `\t${value.startsWith('"') ? value.slice(1, -1).replaceAll('\\"', '"') : value}`;
     sampledChars += value.length + 1;
   }
-  const entryTokens = sampledTokens(entries, family);
-  const cellTokens = sampledTokens(cells, family);
-  return {
-    bytes,
-    keyBytes: keyRepeats * Buffer.byteLength(keyText),
-    wide: bytes - total((part) => part.length),
-    quotes: total(countQuotes),
-    // Keys grow with the number of values, and the values with their length.
-    tokens:
-      ((entryTokens - cellTokens) * values.length) / picks.length + (cellTokens * text.length) / sampledChars,
-    cellTokens: (cellTokens * text.length) / sampledChars,
-  };
+  const sampledCells = sampledTokens(cells, family);
+  const cellTokens = (sampledCells * text.length) / sampledChars;
+  // Keys grow with the number of values, and the values with their length.
+  const keyTokens = ((sampledTokens(entries, family) - sampledCells) * values.length) / picks.length;
+  return { tokens: keyTokens + cellTokens, cellTokens };
 }
 
 function countQuotes(text: string): number {

@@ -1,6 +1,7 @@
 import type { LeafKind, Unhelpful } from "./outline";
 
-const LONG_RUN = /(?<![\w+/-])[\w+/][\w+/\r\n-]{255,}={0,2}/g;
+const RUN_START = /(?<![\w+/-])[\w+/][\w+/\r\n-]{255}/g;
+const RUN_END = /={1,2}|(?=[^\w+/\r\n-])|$/g;
 const URL_START = /^[a-z][a-z\d+.-]{1,20}:\/\/\S*$/i;
 const UUID_OR_HEX = /^([a-z]{1,12}[_:-])?([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,128})$/i;
 /** A frame as Node, Java, .NET, Python, Go and Ruby print it. */
@@ -20,7 +21,18 @@ function isEncoded(run: string): boolean {
 }
 
 export function replaceBase64(text: string, replacement: (run: string) => string): string {
-  return text.replace(LONG_RUN, (run) => (isEncoded(run) ? replacement(run) : run));
+  let written = "";
+  let done = 0;
+  // One pattern for a whole run would overflow the stack on a run of megabytes.
+  RUN_START.lastIndex = 0;
+  for (let start = RUN_START.exec(text); start; start = RUN_START.exec(text)) {
+    RUN_END.lastIndex = RUN_START.lastIndex;
+    RUN_END.test(text);
+    const run = text.slice(start.index, RUN_END.lastIndex);
+    written += text.slice(done, start.index) + (isEncoded(run) ? replacement(run) : run);
+    done = RUN_START.lastIndex = start.index + run.length;
+  }
+  return written + text.slice(done);
 }
 
 /** Whether each line belongs to a stack trace. Python prints the source under a frame. */

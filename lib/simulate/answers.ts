@@ -164,7 +164,7 @@ export interface PlanItem {
 }
 
 export interface Plan {
-  /** Its page is `/simulate?plan=<id>`. */
+  /** Its page is `/plans/<id>`. */
   id: string;
   name: string;
   created: string;

@@ -19,7 +19,10 @@ export function breakdownOf(subject: Subject): FieldBreakdown | null {
       cost: subject.costOf(share * before.billedTokens * (subject.sample?.calls ?? 1)),
     };
     if (children.length === 0) rows.push(row);
-    return { ...row, children: children.map(finish) };
+    return {
+      ...row,
+      children: children.map(finish).sort((a, b) => b.tokens - a.tokens || b.bytes - a.bytes),
+    };
   };
   return {
     root: finish(stats),

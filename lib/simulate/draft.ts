@@ -88,13 +88,12 @@ export function withoutLines(draft: Draft, kind: LineKind): Draft {
   );
 }
 
-/** Charges for the further pages that the model asks for, as far as `remaining` pages are left. */
-export function withFollowUps(draft: Draft, wanted: number, remaining: number): Draft {
+/** Charges for the further pages that the model asks for. `rest` is all that are left, in multiples of this result. */
+export function withFollowUps(draft: Draft, wanted: number, rest: Draft["followUps"]): Draft {
   const { calls, pages } = draft.followUps;
-  const asked = Math.min(wanted, Math.ceil(remaining));
-  // The last page may be part full.
-  const returned = remaining < 1 ? asked * remaining : Math.min(asked, remaining);
-  return { ...draft, followUps: { calls: calls + asked, pages: pages + returned } };
+  const asked = Math.min(wanted, rest.calls);
+  if (asked === 0) return draft;
+  return { ...draft, followUps: { calls: calls + asked, pages: pages + (rest.pages * asked) / rest.calls } };
 }
 
 const PROBE = [

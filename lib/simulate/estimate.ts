@@ -1,3 +1,6 @@
+import { countTokens } from "@/lib/measure/count-tokens";
+import type { Family } from "@/lib/measure/families";
+import { memoize } from "@/lib/memoize";
 import {
   CHAR_MARKS,
   type JsonOutline,
@@ -7,7 +10,7 @@ import {
   sumOf,
   type TextSize,
 } from "@/lib/outline/outline";
-import { addSize } from "@/lib/outline/text-size";
+import { addSize, textSize } from "@/lib/outline/text-size";
 import { withCursor } from "./cursor";
 import type { Piece } from "./draft";
 import { columnsOf, eachCell, tableEnvelope } from "./fixes/table";
@@ -26,6 +29,9 @@ type Written = TextSize & { escapes: number };
 const CHARS_PER_TOKEN = 3.2;
 const BLOCK_BYTES = '{"type":"text","text":""},'.length;
 
+/** The brackets of a full object merge with its quotes, and those of an emptied one stand alone. */
+const emptyTokens = memoize((family: Family) => countTokens("{},".repeat(32), family) / 32);
+
 const known = new WeakMap<Piece, PieceSize>();
 
 export function estimatePiece(piece: Piece): PieceSize {
@@ -43,7 +49,9 @@ function wholeSize(piece: Piece): PieceSize {
     return { ...size, wireBytes: (part.wireBytes * size.bytes) / (part.size.bytes || 1) || part.wireBytes };
   }
   const list = piece.table === undefined ? undefined : listAt(tree, piece.table);
-  const written = list ? tableSize(tree, list) : jsonSize(withCursor(tree), piece.layout, part.json);
+  const written = list
+    ? tableSize(tree, list, part.json)
+    : jsonSize(withCursor(tree), piece.layout, part.json);
   let size = addSize(written, part.json.frame);
   if (!piece.unescaped) size = addSize(size, part.json.escapes, escapedShare(tree, part.json.root));
   if (channel !== "structured") return { ...size, wireBytes: size.bytes + written.escapes + BLOCK_BYTES };
@@ -51,14 +59,22 @@ function wholeSize(piece: Piece): PieceSize {
   return { ...size, wireBytes: size.bytes + part.wireBytes - part.size.bytes };
 }
 
-function compactSize(node: Node): Written {
+function compactSize(node: Node, family: Family): Written {
   const sum = { bytes: -1, chars: -1, tokens: 0, escapes: 0 };
-  const visit = ({ size, children, n }: Node) => {
+  const visit = ({ size, children, n, key }: Node) => {
     // A branch that has lost all its children has no last comma to turn into a bracket.
-    const bytes = (size?.bytes ?? 0) + (children?.length === 0 ? n : 0);
+    const emptied = children
+      ? Math.max(
+          0,
+          children.reduce((left, child) => left - child.n, n),
+        )
+      : 0;
+    const bytes = (size?.bytes ?? 0) + emptied;
     sum.bytes += bytes;
     sum.chars += bytes - (size?.wide ?? 0);
     sum.tokens += size?.tokens ?? 0;
+    if (emptied > 0 && key === undefined)
+      sum.tokens += emptied * (emptyTokens(family) - (size?.tokens ?? 0) / n);
     sum.escapes += size?.quotes ?? 0;
     for (const child of children ?? []) visit(child);
   };
@@ -67,7 +83,7 @@ function compactSize(node: Node): Written {
 }
 
 function jsonSize(tree: Node, layout: Layout, json: JsonOutline): Written {
-  const compact = compactSize(tree);
+  const compact = compactSize(tree, json.family);
   if (!layout.indent && !layout.spaced) return compact;
   const now = whitespace(tree, layout);
   const tokens = (json.layoutTokens * now.runs) / (whitespace(json.root, layout).runs || 1);
@@ -99,14 +115,14 @@ function whitespace(root: Node, { indent, spaced }: Layout): { bytes: number; li
   return sum;
 }
 
-function tableSize(tree: Node, list: Node): Written {
+function tableSize(tree: Node, list: Node, { family }: JsonOutline): Written {
   const { columns, filled } = columnsOf(list);
   const cells = columns.length * itemCount(list);
-  const header = columns.join("\t").length;
+  const header = textSize(columns.join("\t"), family);
   const sum = {
-    bytes: header + cells,
-    chars: header + cells,
-    tokens: header / CHARS_PER_TOKEN + (cells * (1 - filled)) / 2,
+    bytes: header.bytes + cells,
+    chars: header.chars + cells,
+    tokens: header.tokens + (cells * (1 - filled)) / 2,
     escapes: cells + columns.length,
   };
   for (const row of list.children ?? []) {
@@ -117,14 +133,14 @@ function tableSize(tree: Node, list: Node): Written {
       sum.bytes += bytes;
       sum.chars += bytes - sumOf(cell, "wide");
       sum.tokens += cell.children
-        ? sumOf(cell, "tokens") - (cell.size?.tokens ?? 0) + 2 * cell.n
+        ? compactSize(cell, family).tokens - (cell.size?.tokens ?? 0) + 2 * cell.n
         : (cell.size?.cellTokens ?? 0);
       sum.escapes += valueQuotes - dropped;
     });
   }
   const envelope = tableEnvelope(tree, list);
   if (!envelope) return sum;
-  const rest = compactSize(envelope);
+  const rest = compactSize(envelope, family);
   return { ...addSize(sum, rest), escapes: sum.escapes + rest.escapes };
 }
 

@@ -6,6 +6,7 @@ import { offeredChannels } from "./draft";
 /** A field before it is calibrated and priced. */
 export interface PathStats
   extends Pick<Field, "path" | "name" | "kind" | "count" | "bytes" | "tokens" | "marks"> {
+  /** In the order in which results have them. */
   children: PathStats[];
 }
 
@@ -130,7 +131,7 @@ function finish(tally: Tally, path: string, name: string): PathStats {
   const children = Array.from(tally.children, ([key, child]) => {
     const isField = child.kind !== "text" && child.kind !== "overhead";
     return finish(child, !isField ? key : key === "[]" ? `${path}[][]` : prefix + key, key);
-  }).sort((a, b) => b.tokens - a.tokens || b.bytes - a.bytes);
+  });
   return {
     path,
     name,

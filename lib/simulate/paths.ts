@@ -77,3 +77,12 @@ export function unnamed(parent: Node, child: Node, paths: PathSet): PathSet | un
   if (child.key !== ANY_KEY || !child.size || child.n > parent.n) return undefined;
   return [...paths.next].find(([key]) => !parent.children?.some((sibling) => sibling.key === key))?.[1];
 }
+
+/** Whether any of the paths leads to a value. */
+export function hasPath(node: Node, paths: PathSet): boolean {
+  if (paths.whole) return true;
+  return (node.children ?? []).some((child) => {
+    const rest = follow(paths, child) ?? unnamed(node, child, paths);
+    return rest !== undefined && hasPath(child, rest);
+  });
+}

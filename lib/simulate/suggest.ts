@@ -26,7 +26,7 @@ function nameOf(stats: PathStats): PathStats | undefined {
   const names = stats.children.filter(
     ({ name, kind, marks }) => kind === "value" && NAME.test(name) && !marks.includes("empty"),
   );
-  return names.at(-1);
+  return names.sort((a, b) => a.tokens - b.tokens)[0];
 }
 
 export function opaqueFields(survey: Survey): PathStats[] {

@@ -3,7 +3,7 @@ import type { Mark } from "./answers";
 import type { SimulatedCall } from "./call";
 import { offeredChannels } from "./draft";
 import { type PathStats, pathStats } from "./path-stats";
-import { follow, itemCount, listsIn, type PathSet, pathSet, unnamed } from "./paths";
+import { hasPath, itemCount, listsIn, type PathSet, pathSet } from "./paths";
 
 /** What fixes need to know of all of a tool's results, so that each call is treated alike. */
 export interface Survey {
@@ -69,7 +69,7 @@ export function surveyOf(calls: SimulatedCall[]): Survey {
         const likeliest = list !== undefined && dominates(stats, list) ? [list] : [];
         const candidates = [...likeliest, null, ...stats.lists.keys()].map((place) => {
           const nodes = place === null ? stats.roots : (stats.lists.get(place)?.nodes ?? []);
-          return { place, matched: sets.filter((set) => nodes.some((node) => has(node, set))) };
+          return { place, matched: sets.filter((set) => nodes.some((node) => hasPath(node, set))) };
         });
         const best = candidates.reduce((a, b) => (b.matched.length > a.matched.length ? b : a));
         if (best.matched.length > 0 || paths.length === 0) places.set(channel, best.place);
@@ -117,14 +117,6 @@ function mainList(lists: Map<string, ListStats>): string | undefined {
     if (!main || (next[0].startsWith(`${main[0]}[]`) && next[1].bytes >= 0.6 * main[1].bytes)) main = next;
   }
   return main?.[0];
-}
-
-function has(node: Node, paths: PathSet): boolean {
-  if (paths.whole) return true;
-  return (node.children ?? []).some((child) => {
-    const rest = follow(paths, child) ?? unnamed(node, child, paths);
-    return rest !== undefined && has(child, rest);
-  });
 }
 
 export function allPaths(stats: PathStats): PathStats[] {

@@ -39,6 +39,8 @@ export interface Traffic {
   sample: ToolSample | undefined;
   /** `profiles` are of a part of the calls that `tool` sums up, so nothing is calibrated to it. */
   partial?: boolean;
+  /** About how many outlines to read. */
+  draws?: number;
 }
 
 export function selects({ fromMs, toMs, client, version }: Query): (entry: Entry) => boolean {
@@ -61,10 +63,16 @@ export async function trafficSubject(
   const [usual] = tool.mix;
   if (!tokens || !usual) return null;
   const draws = bytes
-    ? drawCalls(profiles, sample?.entries ?? [], selects(query), {
-        ...bytes,
-        sum: partial ? undefined : bytes.sum,
-      })
+    ? drawCalls(
+        profiles,
+        sample?.entries ?? [],
+        selects(query),
+        {
+          ...bytes,
+          sum: partial ? undefined : bytes.sum,
+        },
+        traffic.draws,
+      )
     : [];
   if (bytes && draws.length === 0) return null;
   const entries = draws.flatMap(({ entry }) => entry ?? []);

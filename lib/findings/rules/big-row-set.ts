@@ -1,7 +1,7 @@
 import { formatCount, formatShare, formatTokens } from "@/lib/format";
 import { LIMIT_TOKENS } from "@/lib/measure/delivery";
 import { jsonFields } from "@/lib/simulate/suggest";
-import type { Results, Rule } from "../rule";
+import { dominantList, type Results, type Rule } from "../rule";
 import { listExpression, ts } from "../snippets";
 import { BULK_CHARS } from "./embedded-bulk";
 
@@ -12,10 +12,9 @@ const FETCH_RATE = 0.1;
 export const bigRowSet: Rule<Results> = {
   name: "big-row-set",
   detect({ subject: { survey }, before }) {
-    const { list, item } = survey;
-    if (!list || item.kind !== "list" || list.maxItems < LEAST_ROWS || before.max <= LIMIT_TOKENS)
-      return null;
-    const columns = jsonFields(item)
+    const list = dominantList(survey);
+    if (!list || list.maxItems < LEAST_ROWS || before.max <= LIMIT_TOKENS) return null;
+    const columns = jsonFields(survey.item)
       .map(({ name }) => name)
       .filter((name) => name !== "*");
     return {

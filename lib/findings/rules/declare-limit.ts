@@ -1,7 +1,7 @@
 import { formatCount, formatShare } from "@/lib/format";
 import { clientProfile } from "@/lib/measure/clients";
 import { trial } from "@/lib/simulate/run";
-import type { Results, Rule } from "../rule";
+import { dominantList, type Results, type Rule } from "../rule";
 
 /** Above this a result crowds out the conversation, however much it is needed. */
 const MOST_TOKENS = 60_000;
@@ -9,15 +9,15 @@ const MOST_TOKENS = 60_000;
 /** A schema or a manual: nearly always over the limit, of a steady size, and with no list to page. */
 export const declareLimit: Rule<Results> = {
   name: "declare-limit",
-  detect({ subject, before }) {
+  detect({ tool, subject, before }) {
     const ceiling = clientProfile(subject.client).tokenLimit?.declaredCeilingChars;
-    const isSteady = before.max <= 1.5 * before.tokens;
+    const isSteady = tool.calls > 1 && before.max <= 1.5 * before.tokens;
     if (
       !ceiling ||
       before.overLimit < 0.75 ||
       !isSteady ||
       before.max > MOST_TOKENS ||
-      subject.survey.item.kind === "list"
+      dominantList(subject.survey)
     )
       return null;
     const longest = Math.max(...subject.calls.map((call) => call.measure(call.start).textChars));

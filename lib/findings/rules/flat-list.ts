@@ -1,7 +1,7 @@
 import { formatCount, formatShare } from "@/lib/format";
 import { trial } from "@/lib/simulate/run";
 import { jsonFields } from "@/lib/simulate/suggest";
-import type { Results, Rule } from "../rule";
+import { dominantList, type Results, type Rule } from "../rule";
 import { listExpression, returnText, ts } from "../snippets";
 
 const LEAST_TOKENS = 2500;
@@ -14,11 +14,9 @@ export const flatList: Rule<Results> = {
   detect({ subject, before }) {
     const { survey } = subject;
     const columns = jsonFields(survey.item);
-    const isFlat =
-      survey.item.kind === "list" &&
-      columns.length > 1 &&
-      columns.every(({ kind, name }) => kind === "value" && name !== "*");
-    if (!isFlat || before.p95 < LEAST_TOKENS || (survey.list?.maxItems ?? 0) < LEAST_ROWS) return null;
+    const isFlat = columns.length > 1 && columns.every(({ kind, name }) => kind === "value" && name !== "*");
+    if (!isFlat || before.p95 < LEAST_TOKENS || (dominantList(survey)?.maxItems ?? 0) < LEAST_ROWS)
+      return null;
     const { steps, after } = trial(subject, [{ fix: "minify" }, { fix: "table" }]);
     const share = 1 - after.tokens / (steps[0]?.after.tokens ?? before.tokens);
     if (share < LEAST_SHARE) return null;

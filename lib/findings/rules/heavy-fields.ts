@@ -24,7 +24,12 @@ export const heavyFields: Rule<Results> = {
     );
     const dropped = [...lean.dropped, ...outside].sort((a, b) => b.tokens - a.tokens);
     const share = shareOf(subject, dropped);
-    if (share < LEAST_SHARE || share * before.tokens < LEAST_TOKENS || lean.kept.length === 0) return null;
+    // Base64 has a rule of its own.
+    const own = shareOf(
+      subject,
+      dropped.filter(({ marks }) => !marks.includes("base64")),
+    );
+    if (own < LEAST_SHARE || own * before.tokens < LEAST_TOKENS || lean.kept.length === 0) return null;
     const keep = lean.kept.map((field) => insideItem(survey, field));
     const idle = IDLE.flatMap(([mark, label]) => {
       const fields = marked(survey, mark);

@@ -3,7 +3,7 @@ import { LIMIT_TOKENS, WARNING_TOKENS } from "@/lib/measure/delivery";
 import { DEFAULT_FOLLOW_UPS, type Fix } from "@/lib/simulate/fix";
 import { safePageSize, trial } from "@/lib/simulate/run";
 import { insideItem, leanFields } from "@/lib/simulate/suggest";
-import { fieldsAtFault, nameFields, type Results, type Rule } from "../rule";
+import { dominantList, fieldsAtFault, nameFields, type Results, type Rule } from "../rule";
 import { listExpression, projection, returnText, ts } from "../snippets";
 
 /** Under the warning, a list this long and this heavy is still worth paging. */
@@ -17,8 +17,8 @@ export const unpagedList: Rule<Results> = {
   name: "unpaged-list",
   detect({ subject, before, parameters }) {
     const { survey } = subject;
-    const { list } = survey;
-    if (!list || survey.item.kind !== "list" || list.maxItems < 2) return null;
+    const list = dominantList(survey);
+    if (!list || list.maxItems < 2) return null;
     const isPaged =
       parameters.some((name) => /cursor|limit|offset|page/i.test(name)) ||
       survey.root.children.some(({ name }) => /cursor|^next|has_?more/i.test(name));

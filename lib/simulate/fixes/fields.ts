@@ -1,7 +1,7 @@
 import { plural } from "@/lib/format";
 import type { Node } from "@/lib/outline/outline";
 import { mapPieces, type Transform } from "../draft";
-import { follow, listAt, mapChildren, type PathSet, pathSet, replaceList, unnamed } from "../paths";
+import { follow, hasPath, listAt, mapChildren, type PathSet, pathSet, replaceList, unnamed } from "../paths";
 import type { Survey } from "../survey";
 import { compacted } from "./minify";
 
@@ -21,7 +21,9 @@ export function fields({ keep }: { keep: string[] }, survey: Survey): Transform 
         const place = places.get(piece.part.channel);
         if (!piece.tree || place === undefined || draft.isError) return piece;
         const items = place === null ? piece.tree : listAt(piece.tree, place);
-        const tree = items ? replaceList(piece.tree, items, project(items, paths)) : piece.tree;
+        // A call that has none of the fields is another kind of answer, and no server would empty it.
+        const applies = items && (keep.length === 0 || hasPath(items, paths));
+        const tree = applies ? replaceList(piece.tree, items, project(items, paths)) : piece.tree;
         return compacted(tree === piece.tree ? piece : { ...piece, tree, rewritten: true });
       }),
   };

@@ -1,6 +1,6 @@
 import { formatDecimal } from "@/lib/format";
-import { ITEM_MARKS, type Node } from "@/lib/outline/outline";
-import { mapTrees, offeredPieces, type Transform, withFollowUps } from "../draft";
+import { ITEM_MARKS, type Node, type NodeSize } from "@/lib/outline/outline";
+import { mapPieces, offeredPieces, type Transform, withFollowUps } from "../draft";
 import type { FixOf } from "../fix";
 import { interpolate } from "../interpolate";
 import { itemCount, listAt, mapChildren, replaceList } from "../paths";
@@ -12,39 +12,56 @@ export function page({ limit, follow_ups }: FixOf<"page">, survey: Survey): Tran
     lossy: false,
     note: `Where there are more items, the model asks for ${formatDecimal(follow_ups)} further pages on average.`,
     otherwise: `There is no list of more than ${limit} items.`,
-    apply(draft) {
+    apply(draft, charsOf) {
       const offered = offeredPieces(draft);
-      let remaining = 0;
-      const paged = mapTrees(draft, (tree, piece) => {
-        const list = listAt(tree, survey.lists.get(piece.part.channel));
+      let rest = { calls: 0, pages: 0 };
+      const paged = mapPieces(draft, (piece) => {
+        const { tree } = piece;
+        const list = tree && listAt(tree, survey.lists.get(piece.part.channel));
         const total = list ? Math.round(itemCount(list)) : 0;
-        if (!list || total <= limit) return tree;
-        if (offered.includes(piece)) remaining = Math.max(remaining, total / limit - 1);
-        return replaceList(tree, list, { ...firstItems(list, limit, total), nextOffset: limit }) ?? tree;
+        if (!list || total <= limit) return piece;
+        const pageOf = (items: number) => ({
+          ...piece,
+          tree: replaceList(tree, list, { ...firstItems(list, items, total), nextOffset: limit }),
+          rewritten: true,
+        });
+        const first = pageOf(limit);
+        if (follow_ups > 0 && offered.includes(piece)) {
+          // The later items may be unlike the first, and each page repeats what is around the list.
+          const calls = Math.ceil(total / limit) - 1;
+          const chars = Math.max(0, charsOf(piece) - charsOf(first)) + calls * charsOf(pageOf(0));
+          rest = { calls, pages: chars / charsOf(first) };
+        }
+        return first;
       });
-      return paged === draft ? draft : withFollowUps(paged, follow_ups, remaining);
+      return paged === draft ? draft : withFollowUps(paged, follow_ups, rest);
     },
   };
 }
 
 function firstItems(list: Node, limit: number, total: number): Node {
-  if (list.children?.length === total) return { ...list, children: list.children.slice(0, limit) };
-  const even = limit / total;
-  const shrink = (node: Node, inherited: number): Node => {
-    const share = node.lead ? interpolate(ITEM_MARKS, node.lead, total, 1, limit) : inherited;
+  if (!list.size) return { ...list, children: list.children?.slice(0, limit) };
+  const shareOf = (lead: number[] | undefined) =>
+    lead ? interpolate(ITEM_MARKS, lead, total, 1, limit) : limit / total;
+  const shrink = (node: Node): Node | null => {
+    const [count, share] = [shareOf(node.lead?.count), shareOf(node.lead?.size)];
+    if (count === 0) return null;
     const size = node.size && {
       bytes: node.size.bytes * share,
-      keyBytes: node.size.keyBytes * (node.lead && !node.children ? Math.min(even, 2 * share) : share),
+      keyBytes: node.size.keyBytes * count,
       wide: node.size.wide * share,
-      quotes: node.size.quotes * share,
-      tokens: node.size.tokens * share,
-      cellTokens: node.size.cellTokens * share,
+      quotes: node.size.quotes * count,
+      // Keys go with the number of values, and the values with their length.
+      tokens:
+        (node.size.tokens - node.size.cellTokens) * count +
+        node.size.cellTokens * cellShare(node.size, count, share),
+      cellTokens: node.size.cellTokens * cellShare(node.size, count, share),
     };
-    // A leaf that is heavy in the first items is longer there, while a branch holds more.
-    const n = node.n * (node.lead && !node.children ? Math.min(even, 2 * share) : share);
-    return { ...mapChildren(node, (child) => shrink(child, share)), n, size, lead: undefined };
+    return { ...mapChildren(node, shrink), n: node.n * count, size, lead: undefined };
   };
-  return mapChildren(list, (item) =>
-    item.lead ? { ...shrink(item, even), n: item.n * even } : shrink(item, even),
-  );
+  return mapChildren(list, shrink);
+}
+
+function cellShare({ bytes, keyBytes }: NodeSize, count: number, share: number): number {
+  return Math.max(0, bytes * share - keyBytes * count) / (bytes - keyBytes);
 }

@@ -27,7 +27,11 @@ export function truncate({ chars, follow_ups }: FixOf<"truncate">): Transform {
         if (kept < 0) return [];
         return [left >= 0 ? piece : { ...piece, cut: { chars: kept, notice: NOTICE } }];
       });
-      return withFollowUps({ ...text, pieces }, draft.isError ? 0 : follow_ups, total / allowance - 1);
+      const pages = total / allowance - 1;
+      return withFollowUps({ ...text, pieces }, draft.isError ? 0 : follow_ups, {
+        calls: Math.ceil(pages),
+        pages,
+      });
     },
   };
 }
