@@ -19,7 +19,7 @@ const PAGES = [
 
 export function Header() {
   const { canView, isAdmin, needsKey } = useViewer();
-  const section = `/${usePathname().split("/")[1]}`.replace("/tools", "/");
+  const section = `/${usePathname().split("/")[1]}`.replace("/tools", "/").replace("/plans", "/simulate");
   return (
     <div className="page-width flex flex-wrap items-center gap-x-6">
       <Link href="/" className="flex h-12 items-center gap-2 font-semibold text-base tracking-tight">
