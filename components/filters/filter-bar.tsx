@@ -29,7 +29,9 @@ export function FilterBar({ facets, measuredSends, hide = [] }: FilterBarProps) 
   const { params, change, pending } = useUrlParams();
   const [open, setOpen] = useState(false);
   const [resets, setResets] = useState(0);
-  const inUse = [...FILTER_PARAMS, ...SCENARIO_PARAMS, "tool"].filter((name) => params.get(name));
+  const inUse = [...FILTER_PARAMS, ...SCENARIO_PARAMS, "tool"].filter(
+    (name) => params.get(name) && !hide.some((hidden) => hidden === name),
+  );
   const lists = [
     ["server", "Server", facets.servers],
     ["tool", "Tool", []],

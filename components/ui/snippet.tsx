@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { useRef, useState } from "react";
 import { Icon } from "./icon";
 
@@ -21,22 +22,28 @@ export function Snippet({ code, label }: { code: string; label?: string }) {
   }
 
   return (
-    <div className="min-w-0 rounded-md border bg-sunken">
-      {label && <p className="wrap-anywhere border-b px-3 py-1.5 text-muted text-xs">{label}</p>}
-      <div className="flex items-start">
-        <pre className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap px-3 py-2.5 text-sm">
-          <code ref={text}>{code}</code>
-        </pre>
-        <button
-          type="button"
-          onClick={copy}
-          aria-live="polite"
-          className="m-1.5 inline-flex h-7 items-center gap-1 rounded px-2 font-medium text-muted text-xs hover:bg-card hover:text-ink"
-        >
-          <Icon name={done ? "check" : "copy"} />
-          {done ?? "Copy"}
-        </button>
-      </div>
+    <div className="grid min-w-0 grid-cols-[minmax(0,1fr)_auto] items-start rounded-md border bg-sunken">
+      {label && <p className="wrap-anywhere self-center px-3 py-1.5 text-muted text-xs">{label}</p>}
+      <button
+        type="button"
+        onClick={copy}
+        aria-live="polite"
+        className={clsx(
+          "col-start-2 row-start-1 inline-flex h-7 items-center gap-1 rounded px-2 font-medium text-muted text-xs hover:bg-card hover:text-ink",
+          label ? "m-0.5" : "m-1.5",
+        )}
+      >
+        <Icon name={done ? "check" : "copy"} />
+        {done ?? "Copy"}
+      </button>
+      <pre
+        className={clsx(
+          "wrap-anywhere whitespace-pre-wrap px-3 py-2.5 text-sm",
+          label && "col-span-2 border-t",
+        )}
+      >
+        <code ref={text}>{code}</code>
+      </pre>
     </div>
   );
 }

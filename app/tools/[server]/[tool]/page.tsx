@@ -73,10 +73,10 @@ export default page(async ({ service, query, viewer }) => {
             model={query.model}
             canSetPrices={viewer.isAdmin}
           />
+          <SizeCharts histogram={detail.histogram} trend={detail.trend} versions={detail.versions} />
           <Suspense fallback={<Loading className="h-[40rem]" />}>
             <ToolInsight service={service} query={query} />
           </Suspense>
-          <SizeCharts histogram={detail.histogram} trend={detail.trend} versions={detail.versions} />
           <div className="grid items-start gap-4 lg:grid-cols-2">
             <CostArithmetic detail={detail} scenario={query} />
             <div className="grid min-w-0 gap-4">
