@@ -27,8 +27,9 @@ export function FieldExplorer({ breakdown }: { breakdown: FieldBreakdown }) {
   const zoomed = trail.at(-1) ?? root;
   const leaves = useMemo(() => leavesOf(zoomed), [zoomed]);
 
-  function zoomOut(to: Field | undefined) {
-    if (!to) return;
+  const parent = trail.at(-2);
+
+  function zoomOut(to: Field) {
     setZoom(to.path);
     setActive(trail[trail.indexOf(to) + 1]?.path);
   }
@@ -64,7 +65,7 @@ export function FieldExplorer({ breakdown }: { breakdown: FieldBreakdown }) {
           active={active}
           onActive={setActive}
           onZoomIn={(into) => setZoom(into.at(-1)?.path)}
-          onZoomOut={() => zoomOut(trail.at(-2))}
+          onZoomOut={parent && (() => zoomOut(parent))}
         />
         <Description field={trailTo(zoomed, active)?.at(-1)} />
       </div>
@@ -101,9 +102,10 @@ function Description({ field }: { field: Field | undefined }) {
         </>
       ) : (
         <p className="text-muted">
-          Point at a field to see what it costs, and click to zoom in.
-          <br />
-          By keyboard: the arrow keys move, Enter zooms in and Escape zooms out.
+          Point at a field to see what it costs, and click or tap to zoom in.
+          <span className="block max-sm:sr-only">
+            By keyboard: the arrow keys move, Enter zooms in and Escape zooms out.
+          </span>
         </p>
       )}
     </div>

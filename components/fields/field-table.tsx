@@ -6,6 +6,7 @@ import { Button } from "@/components/ui/button";
 import { formatBytes, formatDecimal, formatShare, formatTokens, formatUsd, plural } from "@/lib/format";
 import type { FieldRow } from "@/lib/simulate/answers";
 import { Marks } from "./marks";
+import { Path } from "./path";
 import type { Area } from "./tiles";
 
 const FIRST_ROWS = 10;
@@ -32,6 +33,7 @@ export function FieldTable({ rows, area }: { rows: FieldRow[]; area: Area }) {
 }
 
 function columnsOf(area: Area, most: number): Column<FieldRow>[] {
+  const unless = (shown: Area) => (area === shown ? undefined : WIDE);
   const figure = (
     id: string,
     header: string,
@@ -44,11 +46,11 @@ function columnsOf(area: Area, most: number): Column<FieldRow>[] {
       id: "path",
       header: "Path",
       value: (row) => row.path,
-      className: "w-full min-w-40",
+      className: "w-full min-w-36",
       cell: (row) => (
         <BarCell share={row[area] / most}>
           <span className="flex flex-wrap items-center gap-x-2 py-0.5">
-            <code className="wrap-anywhere">{row.path || row.name}</code>
+            <Path path={row.path || row.name} />
             <Marks marks={row.marks} />
           </span>
         </BarCell>
@@ -58,8 +60,8 @@ function columnsOf(area: Area, most: number): Column<FieldRow>[] {
       title: "How often it occurs in a call; for text, its lines",
       className: WIDE,
     }),
-    figure("bytes", "Bytes", (row) => row.bytes, formatBytes),
-    figure("tokens", "Tokens", (row) => row.tokens, formatTokens),
+    figure("bytes", "Bytes", (row) => row.bytes, formatBytes, { className: unless("bytes") }),
+    figure("tokens", "Tokens", (row) => row.tokens, formatTokens, { className: unless("tokens") }),
     figure("share", "Share", (row) => row.share, formatShare, { title: "Of the tokens" }),
     figure("uncached", "Uncached", (row) => row.cost.uncached_usd, formatUsd, {
       title: "Its share of the cost over the window, without caching",

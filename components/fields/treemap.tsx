@@ -14,7 +14,8 @@ interface TreemapProps {
   onActive(path: string): void;
   /** `trail` leads from below `zoomed` to the field to zoom into. */
   onZoomIn(trail: Field[]): void;
-  onZoomOut(): void;
+  /** Absent at the top. */
+  onZoomOut?(): void;
 }
 
 /** One stop for the Tab key: the arrow keys move among the tiles, Enter zooms in and Escape zooms out. */
@@ -34,7 +35,8 @@ export function Treemap({ zoomed, area, active, onActive, onZoomIn, onZoomOut }:
     return () => observer.disconnect();
   }, []);
 
-  const focus = (index: number) => frame.current?.querySelectorAll("button")[index]?.focus();
+  const focus = (index: number) =>
+    frame.current?.querySelectorAll("button")[index]?.focus({ preventScroll: focusAfterZoom.current });
   // Zooming removes the tile that had the focus.
   useEffect(() => {
     if (focusAfterZoom.current) focus(current);
@@ -59,7 +61,7 @@ export function Treemap({ zoomed, area, active, onActive, onZoomIn, onZoomOut }:
       End: last,
     }[event.key];
     if (to !== undefined) focus(to);
-    else if (event.key === "Escape") {
+    else if (event.key === "Escape" && onZoomOut) {
       focusAfterZoom.current = true;
       onZoomOut();
     } else return;
@@ -67,7 +69,12 @@ export function Treemap({ zoomed, area, active, onActive, onZoomIn, onZoomOut }:
   }
 
   return (
-    <div ref={frame} role="toolbar" aria-label="Treemap of fields" className="relative h-96 overflow-clip">
+    <div
+      ref={frame}
+      role="toolbar"
+      aria-label="Treemap of fields"
+      className="relative h-96 overflow-clip rounded empty:bg-sunken"
+    >
       {tiles.map((tile, index) => {
         const { field, open, left, top, width, height } = tile;
         const amount = area === "tokens" ? `${formatTokens(field.tokens)} tokens` : formatBytes(field.bytes);
@@ -101,9 +108,9 @@ export function Treemap({ zoomed, area, active, onActive, onZoomIn, onZoomOut }:
                 <span className="w-full px-1.5 py-1 *:block *:truncate">
                   <span className="font-semibold">{nameOf(field)}</span>
                   {height >= 40 && (
-                    <span>{width >= 130 || area === "bytes" ? figures : formatShare(field.share)}</span>
+                    <span>{width >= 124 || area === "bytes" ? figures : formatShare(field.share)}</span>
                   )}
-                  {height >= 56 && <span className="italic">{marks}</span>}
+                  {height >= 56 && width >= 64 && <span className="italic">{marks}</span>}
                 </span>
               )
             )}

@@ -9,17 +9,22 @@ export const STATUS_WORDS: Record<Status, { label: string; tone: Tone }> = {
   dismissed: { label: "Dismissed", tone: "neutral" },
 };
 
-export function FindingBadges({ finding }: { finding: Finding }) {
+/** `limit` is for where nothing else on the page says that the tool is over one. */
+export function FindingBadges({ finding, limit }: { finding: Finding; limit?: boolean }) {
   const { label, tone } = STATUS_WORDS[finding.status];
   return (
     <>
       {finding.status !== "open" && <Badge tone={tone}>{label}</Badge>}
-      {finding.over_limit && finding.status !== "fixed" && (
+      {limit && finding.over_limit && finding.status !== "fixed" && (
         <Badge tone="bad" title="Some results pass 25,000 tokens, or are offloaded or cut by their client">
           Over a limit
         </Badge>
       )}
-      <Badge>{finding.fix.loses_information ? "Loses information" : "Loses nothing"}</Badge>
+      {finding.fix.loses_information ? (
+        <Badge>Loses information</Badge>
+      ) : (
+        <Badge tone="accent">Loses nothing</Badge>
+      )}
     </>
   );
 }

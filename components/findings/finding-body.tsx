@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Marks } from "@/components/fields/marks";
+import { Path } from "@/components/fields/path";
 import { BarCell } from "@/components/tables/bar-cell";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
@@ -15,7 +16,7 @@ const LANGUAGES = { ts: "TypeScript", json: "JSON", python: "Python", sh: "Shell
 export function FindingBody({ finding }: { finding: Finding }) {
   const { evidence, fields, fix, status, status_note } = finding;
   return (
-    <div className="wrap-anywhere grid gap-x-8 gap-y-4 lg:grid-cols-2">
+    <div className="wrap-anywhere grid gap-x-8 gap-y-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
       {status_note && (
         <div className="lg:col-span-2">
           <Notice tone={status === "regressed" ? "warn" : STATUS_WORDS[status].tone}>
@@ -33,7 +34,7 @@ export function FindingBody({ finding }: { finding: Finding }) {
               <li key={path}>
                 <BarCell share={share}>
                   <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
-                    <code>{path}</code>
+                    <Path path={path} />
                     <Marks marks={MARKS.filter((mark) => marks.includes(mark))} />
                   </span>
                   <span className="whitespace-nowrap tabular-nums">{formatShare(share)}</span>

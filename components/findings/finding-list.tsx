@@ -16,11 +16,10 @@ interface FindingListProps {
   findings: Finding[];
   /** All are of the tool that the page is about, which need not be named again. */
   ofOneTool?: boolean;
-  openFirst?: boolean;
 }
 
 /** A line for each finding, which unfolds into its evidence and fix. Not a `Card`, which would clip the menus. */
-export function FindingList({ title, description, findings, ofOneTool, openFirst }: FindingListProps) {
+export function FindingList({ title, description, findings, ofOneTool }: FindingListProps) {
   if (findings.length === 0) return null;
   return (
     <section className={SURFACE}>
@@ -28,8 +27,8 @@ export function FindingList({ title, description, findings, ofOneTool, openFirst
         <h2 className="font-semibold text-[0.9375rem]">{title}</h2>
         {description && <p className="mt-0.5 max-w-3xl text-muted">{description}</p>}
       </div>
-      {findings.map((finding, index) => (
-        <details key={finding.id} open={openFirst && index === 0} className="group/finding border-t">
+      {findings.map((finding) => (
+        <details key={finding.id} className="group/finding border-t">
           <Summary finding={finding} ofOneTool={ofOneTool} />
           <div className="space-y-4 px-4 pt-2 pb-4 sm:pl-10">
             <FindingBody finding={finding} />
@@ -53,10 +52,10 @@ export function FindingList({ title, description, findings, ofOneTool, openFirst
 function Summary({ finding, ofOneTool }: { finding: Finding; ofOneTool?: boolean }) {
   const { title, server, tool, team, saving, calls } = finding;
   return (
-    <summary className="-outline-offset-2 flex list-none gap-2.5 rounded-lg px-4 py-2.5 hover:bg-page [&::-webkit-details-marker]:hidden">
-      <Icon name="chevron" className="-rotate-90 mt-[3px] text-muted group-open/finding:rotate-0" />
-      <span className="flex min-w-0 flex-1 gap-x-6 gap-y-1 max-sm:flex-col sm:items-center">
-        <span className="wrap-anywhere min-w-0 flex-1">
+    <summary className="-outline-offset-2 flex list-none gap-2.5 rounded-lg px-4 py-2.5 hover:bg-page md:items-center [&::-webkit-details-marker]:hidden">
+      <Icon name="chevron" className="-rotate-90 text-muted group-open/finding:rotate-0 max-md:mt-[3px]" />
+      <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-4 gap-y-1 tabular-nums">
+        <span className="wrap-anywhere min-w-0 grow basis-full md:basis-0">
           <span className="flex flex-wrap items-center gap-x-1.5 gap-y-0.5">
             <span className="mr-1 font-semibold">{title}</span>
             <FindingBadges finding={finding} />
@@ -71,10 +70,18 @@ function Summary({ finding, ofOneTool }: { finding: Finding; ofOneTool?: boolean
           )}
         </span>
         {saving ? (
-          <span className="flex flex-wrap gap-x-2 tabular-nums sm:flex-col sm:items-end">
-            <span className="font-semibold">{moneySaved(saving.cost.cached_usd)}</span>
+          <>
             <span className="text-muted">{sizeSaved(saving)}</span>
-          </span>
+            <span
+              aria-hidden="true"
+              className="flex h-1.5 w-32 overflow-clip rounded-full bg-line max-lg:hidden"
+            >
+              <span className="bg-series-2" style={{ width: `${100 * Math.max(0, saving.share)}%` }} />
+            </span>
+            <span className="font-semibold max-md:ml-auto md:w-32 md:text-right">
+              {moneySaved(saving.cost.cached_usd)}
+            </span>
+          </>
         ) : (
           <span className="text-muted">No saving predicted</span>
         )}

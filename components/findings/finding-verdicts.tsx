@@ -12,8 +12,7 @@ export function FindingVerdicts({ finding }: { finding: Finding }) {
     <Verdicts>
       <Verdict label="Over the window" value={saving ? moneySaved(saving.cost.cached_usd) : UNKNOWN}>
         {!saving && "No saving is predicted for this fix."}
-        {saving?.cost.cached_usd != null &&
-          `With caching. Without, it ${moneySaved(saving.cost.uncached_usd).toLowerCase().replace("same", "has the same")}.`}
+        {saving?.cost.cached_usd != null && `With caching. ${moneySaved(saving.cost.uncached_usd)} without.`}
       </Verdict>
       {saving && (
         <Verdict label={`Tokens saved per ${each}`} value={formatTokens(saving.tokens)}>

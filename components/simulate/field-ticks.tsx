@@ -12,6 +12,7 @@ import type { FixControls } from "./fix-picker";
 import { tickable, untickedBy, withUnticked } from "./ticks";
 
 const FIRST_ROWS = 100;
+const LINE = "flex min-h-7 min-w-0 flex-1 items-center gap-2 pr-2";
 
 interface Ticks {
   unticked: Set<string>;
@@ -29,40 +30,58 @@ export function FieldTicks({ breakdown, fixes, onChange }: FixControls & { break
     onChange(withUnticked(fixes, breakdown, next));
   }
 
-  if (leaves.length === 0)
-    return (
-      <Card
-        title="Fields"
-        description="This result is not JSON, so it has no fields to tick off. It is made of:"
-      >
-        <ul>
-          {breakdown.rows.map(({ path, share, marks }) => (
-            <li key={path} className="flex items-center gap-2 py-0.5">
-              {path} <Marks marks={marks} />{" "}
-              <span className="ml-auto tabular-nums">{formatShare(share)}</span>
-            </li>
-          ))}
-        </ul>
-      </Card>
-    );
+  const fixed = breakdown.root.children.filter(
+    (part) => !tickable(breakdown.root).includes(part) && part.tokens > 0,
+  );
+  const trimmedToo = fixes.some(({ fix }) => fix === "concise" || fix.startsWith("drop-"));
   return (
-    <Card flush title="Fields" description="Untick what the model does not need.">
-      <div className="flex flex-wrap gap-1.5 px-4 pb-3">
-        <Button onClick={() => tick(leaves, true)}>Keep all</Button>
-        <Button onClick={() => tick(leaves, false)}>Keep none</Button>
-        {marked.length > 0 && (
-          <Button
-            title="Untick URLs, opaque ids, base64 and what is empty, constant or an echo"
-            onClick={() => tick(marked, false)}
-          >
-            Untick marked
-          </Button>
-        )}
-      </div>
+    <Card
+      flush
+      title="Fields"
+      description={
+        leaves.length === 0
+          ? "This result is not JSON, so it has no fields to untick."
+          : `Untick what the model does not need.${trimmedToo ? " The ticked fixes leave out more." : ""}`
+      }
+    >
+      {leaves.length > 0 && (
+        <div className="flex flex-wrap gap-1.5 px-4 pb-3">
+          <Button onClick={() => tick(leaves, true)}>Keep all</Button>
+          <Button onClick={() => tick(leaves, false)}>Keep none</Button>
+          {marked.length > 0 && (
+            <Button
+              title="Untick URLs, opaque ids, base64 and what is empty, constant or an echo"
+              onClick={() => tick(marked, false)}
+            >
+              Untick marked
+            </Button>
+          )}
+        </div>
+      )}
       <div className="relative max-h-[34rem] overflow-y-auto border-t p-2">
         <Level parent={breakdown.root} unticked={unticked} tick={tick} />
+        {fixed.map((part) => (
+          <p key={part.path} className={clsx(LINE, leaves.length > 0 ? "pl-[2.875rem]" : "pl-2")}>
+            <Figures field={part} className="text-muted" />
+          </p>
+        ))}
       </div>
     </Card>
+  );
+}
+
+function Figures({ field, className }: { field: Field; className?: string }) {
+  return (
+    <>
+      <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-1.5">
+        <code className={clsx("wrap-anywhere", className)}>{nameOf(field)}</code>
+        <Marks marks={field.marks} />
+      </span>
+      <span className="text-muted tabular-nums" title="Tokens in a call, before any fix">
+        {formatTokens(field.tokens)}
+      </span>
+      <span className="w-10 shrink-0 text-right tabular-nums">{formatShare(field.share)}</span>
+    </>
   );
 }
 
@@ -86,7 +105,7 @@ function Level({ parent, ...ticks }: Ticks & { parent: Field }) {
 }
 
 function Row({ field, ...ticks }: Ticks & { field: Field }) {
-  const { path, share, tokens, marks, children } = field;
+  const { path, share, children } = field;
   const [open, setOpen] = useState(share >= 0.5);
   const leaves = leavesOf(field);
   const gone = leaves.filter((leaf) => ticks.unticked.has(leaf.path)).length;
@@ -107,7 +126,7 @@ function Row({ field, ...ticks }: Ticks & { field: Field }) {
         ) : (
           <span className="w-6 shrink-0" />
         )}
-        <label className="flex min-h-7 min-w-0 flex-1 items-center gap-2 pr-2">
+        <label className={LINE}>
           <input
             type="checkbox"
             aria-label={path}
@@ -118,14 +137,7 @@ function Row({ field, ...ticks }: Ticks & { field: Field }) {
             onChange={() => ticks.tick(leaves, gone > 0)}
             className="size-3.5 shrink-0"
           />
-          <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-1.5">
-            <code className={clsx("wrap-anywhere", !on && "text-muted line-through")}>{nameOf(field)}</code>
-            <Marks marks={marks} />
-          </span>
-          <span className="text-muted tabular-nums" title="Tokens in a call, before any fix">
-            {formatTokens(tokens)}
-          </span>
-          <span className="w-10 shrink-0 text-right tabular-nums">{formatShare(share)}</span>
+          <Figures field={field} className={on ? undefined : "text-muted line-through"} />
         </label>
       </div>
       {open && children.length > 0 && (

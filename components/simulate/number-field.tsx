@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { Input } from "@/components/ui/fields";
+import { formatCount, formatDecimal } from "@/lib/format";
 
 export interface NumberRule {
   label: string;
@@ -31,7 +32,7 @@ export function NumberField({
   const [typed, setTyped] = useState<string>();
   const scale = percent ? 100 : 1;
   const write = (number: number | undefined) =>
-    number === undefined ? "" : `${Number((number * scale).toFixed(2))}`;
+    number === undefined ? "" : `${Number((number * scale).toPrecision(12))}`;
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the Input.
     <label className="flex items-center justify-between gap-3">
@@ -42,7 +43,7 @@ export function NumberField({
         min={min}
         max={percent ? 100 : max}
         step={whole ? 1 : "any"}
-        placeholder={write(usual)}
+        placeholder={usual === undefined ? "" : (usual < 100 ? formatDecimal : formatCount)(usual)}
         value={typed ?? write(value)}
         onBlur={() => setTyped(undefined)}
         onChange={({ target }) => {

@@ -8,7 +8,7 @@ import type { Tone } from "@/components/ui/tone";
 import { Verdict, Verdicts } from "@/components/ui/verdicts";
 import type { Cost } from "@/lib/cost/replay";
 import { formatBytes, formatCount, formatDecimal, formatShare, formatTokens, formatUsd } from "@/lib/format";
-import { clientProfile } from "@/lib/measure/clients";
+
 import type { Figures, Saving, Simulation } from "@/lib/simulate/answers";
 import { asChange } from "./change";
 
@@ -20,7 +20,8 @@ export function FromTo({ from, to }: { from: string; to: string }) {
   if (from === to) return to;
   return (
     <span>
-      <span className="font-normal text-muted">{from} →</span> {to}
+      <span className="font-normal text-[0.85em] text-muted">{from} →</span>{" "}
+      <span className="whitespace-nowrap">{to}</span>
     </span>
   );
 }
@@ -29,13 +30,13 @@ export function OutcomeVerdicts({ simulation }: { simulation: Simulation }) {
   const { before, after, saving, steps, assumptions, basis } = simulation;
   const tried = steps.length > 0;
   const pair = (format: (figures: Figures) => string) => <FromTo from={format(before)} to={format(after)} />;
-  const client = clientProfile(assumptions.client).label;
+  const about = basis === "size" ? "≈ " : "";
   const monthly = saving.cost_per_month.cached_usd;
   return (
     <Verdicts>
       <Verdict
         label={basis === "result" ? "Tokens" : "Tokens per call"}
-        value={pair(({ tokens }) => formatTokens(tokens))}
+        value={pair(({ tokens }) => about + formatTokens(tokens))}
       >
         {tried &&
           before.tokens > 0 &&
@@ -43,7 +44,7 @@ export function OutcomeVerdicts({ simulation }: { simulation: Simulation }) {
         {after.res_bytes !== null && `${formatBytes(after.res_bytes)} on the wire.`}
       </Verdict>
       {basis !== "result" && (
-        <Verdict label="p95 tokens" value={pair(({ p95_tokens }) => formatTokens(p95_tokens))}>
+        <Verdict label="p95 tokens" value={pair(({ p95_tokens }) => about + formatTokens(p95_tokens))}>
           {formatShare(after.over_10k)} of calls over 10k, {formatShare(after.over_25k)} over 25k.
         </Verdict>
       )}
@@ -54,7 +55,9 @@ export function OutcomeVerdicts({ simulation }: { simulation: Simulation }) {
           basis !== "result" ? formatShare(over_limit) : over_limit ? "Yes" : "No",
         )}
       >
-        {after.over_limit > 0 ? `Saved to a file or cut by ${client}.` : `${client} passes it on whole.`}
+        {after.over_limit > 0
+          ? "Saved to a file or cut short by the client."
+          : "The client passes everything on whole."}
       </Verdict>
       <Verdict
         label="Cost per month"
@@ -136,7 +139,7 @@ export function OutcomeTable({ before, after, saving, of }: OutcomeTableProps) {
     <Card
       flush
       title="Before and after"
-      description={`${exact ? "Of this one result" : "Sizes are means per call"}. Costs are with caching, and below that without.`}
+      description={`${exact ? "Bytes are exact" : "Estimated, as means per call"}. Costs are with caching, and below that without.`}
     >
       <div className="[&_td]:py-1.5">
         <Table

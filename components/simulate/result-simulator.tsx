@@ -23,7 +23,7 @@ export function ResultSimulator({ filters }: { filters: ReactNode }) {
         <div className="min-w-0 flex-1">{filters}</div>
       </div>
       <ResultInput text={text} onChange={setText} />
-      {text.trim() && <ResultBench result={text} />}
+      {text.trim() !== "" && <ResultBench result={text} />}
     </>
   );
 }

@@ -40,7 +40,7 @@ export function ServerSimulator({ servers, filters }: { servers: string[]; filte
         aria-label="Server"
         value={server}
         className="w-full font-semibold! sm:w-96"
-        onChange={({ target }) => change({ server: target.value })}
+        onChange={({ target }) => change({ server: target.value, tool: null, fixes: null })}
       >
         {[...new Set([...servers, server])].map((name) => (
           <option key={name} value={name}>

@@ -17,7 +17,7 @@ export function Suggestions({ trial, onChange }: { trial: ToolTrial; onChange(fi
     useCallback((signal) => requestJson<FindingList>(url, { signal }), [url]),
   );
   const findings = answer?.findings.filter(({ fix }) => fix.fixes.length > 0);
-  const inUse = new Set(fixes.map((fix) => JSON.stringify(fix)));
+  const inUse = new Set(fixes.map(identity));
   return (
     <fieldset aria-label="Suggested fixes" className="flex min-h-7 min-w-0 flex-wrap items-center gap-1.5">
       <span className="mr-1 text-muted">
@@ -29,7 +29,7 @@ export function Suggestions({ trial, onChange }: { trial: ToolTrial; onChange(fi
               : "No finding suggests a fix for this tool.")}
       </span>
       {findings?.map(({ id, title, fix }) => {
-        const on = fix.fixes.every((each) => inUse.has(JSON.stringify(each)));
+        const on = fix.fixes.every((each) => inUse.has(identity(each)));
         const names = fix.fixes.map((each) => each.fix);
         return (
           <button
@@ -49,4 +49,9 @@ export function Suggestions({ trial, onChange }: { trial: ToolTrial; onChange(fi
       })}
     </fieldset>
   );
+}
+
+/** A fix with other numbers is still the one suggested. One with other fields is not. */
+function identity(fix: FixInput): string {
+  return fix.fix === "drop" || fix.fix === "fields" ? JSON.stringify(fix) : fix.fix;
 }

@@ -3,7 +3,6 @@
 import { useUrlParams } from "@/components/filters/use-url-params";
 import { Segmented } from "@/components/ui/segmented";
 import { ProgressBar } from "@/components/ui/states";
-import { trialParams } from "./trial";
 
 const VIEWS = [
   { value: "tool", label: "A tool" },
@@ -11,12 +10,11 @@ const VIEWS = [
   { value: "server", label: "A whole server" },
 ] as const;
 
-export type View = (typeof VIEWS)[number]["value"];
+type View = (typeof VIEWS)[number]["value"];
 
 export function ViewSwitch({ view }: { view: View }) {
   const { params, change, pending } = useUrlParams();
-  // One view's fixes mean nothing in another. Going back in the browser brings them back.
-  const show = (next: View) => next !== view && change({ view: next, ...trialParams({ fixes: [] }) });
+
   return (
     <>
       {pending && <ProgressBar />}
@@ -24,7 +22,7 @@ export function ViewSwitch({ view }: { view: View }) {
         label="What to simulate"
         options={VIEWS}
         value={pending ? (params.get("view") ?? view) : view}
-        onChange={show}
+        onChange={(next) => change({ view: next })}
       />
     </>
   );

@@ -15,7 +15,7 @@ type Read = (figures: Figures | Saving) => number | null;
 
 const MEASURES = {
   tokens: {
-    unit: "Tokens in a mean call, at full size.",
+    unit: "Tokens per call at full size, before any limit.",
     format: formatTokens,
     read: ({ tokens }) => tokens,
   },
@@ -25,7 +25,7 @@ const MEASURES = {
     read: ({ cost_per_1000_tasks }) => cost_per_1000_tasks.cached_usd,
   },
   bytes: {
-    unit: "Bytes on the wire in a mean call.",
+    unit: "Bytes on the wire per call.",
     format: formatBytes,
     read: ({ res_bytes }) => res_bytes,
   },
@@ -119,7 +119,7 @@ export function Waterfall({ before, after, steps }: Pick<Simulation, "before" | 
     >
       {thresholds.length > 0 &&
         axis(thresholds.map(({ tokens, className }) => ({ value: tokens, className })))}
-      <ol aria-label="Waterfall">
+      <ol>
         {total("Before", before, "bg-series-6")}
         {steps.map((step, index) => {
           const [from = 0, to = 0] = levels.slice(index);

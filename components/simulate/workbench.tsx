@@ -68,33 +68,31 @@ export function Workbench({
       {pending && <ProgressBar />}
       <OutcomeVerdicts simulation={simulation} />
       {lead}
-      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,6fr)_minmax(0,5fr)]">
-        <div className="grid gap-4 md:grid-cols-[minmax(0,6fr)_minmax(0,7fr)]">
-          <FixPicker {...controls} />
-          {fields ? (
-            <FieldTicks breakdown={fields} {...controls} />
-          ) : (
-            <Card title="Fields">
-              <SizesOnly server={trial.server ?? "its server"} />
-            </Card>
-          )}
-          <div className="min-w-0 md:col-span-2">
-            <Assumptions notes={assumptions.notes}>
-              {VOLUME_PARAMS.map((name) => (
-                <NumberField
-                  key={name}
-                  label={VOLUME_LABELS[name]}
-                  value={trial[name]}
-                  usual={assumptions[name]}
-                  onChange={(value) => onChange({ ...trial, [name]: value })}
-                />
-              ))}
-            </Assumptions>
-          </div>
-        </div>
-        <div className="flex min-w-0 flex-col gap-4">
+      <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-[minmax(0,6fr)_minmax(0,7fr)_minmax(0,11fr)] xl:grid-rows-[auto_1fr]">
+        <FixPicker {...controls} />
+        {fields ? (
+          <FieldTicks breakdown={fields} {...controls} />
+        ) : (
+          <Card title="Fields">
+            <SizesOnly server={trial.server ?? "its server"} />
+          </Card>
+        )}
+        <div className="flex min-w-0 flex-col gap-4 md:col-span-2 xl:col-span-1 xl:row-span-2">
           <Waterfall {...simulation} />
           <OutcomeTable {...simulation} of={trial.tool} />
+        </div>
+        <div className="min-w-0 md:col-span-2">
+          <Assumptions notes={assumptions.notes}>
+            {VOLUME_PARAMS.map((name) => (
+              <NumberField
+                key={name}
+                label={VOLUME_LABELS[name]}
+                value={trial[name]}
+                usual={assumptions[name]}
+                onChange={(value) => onChange({ ...trial, [name]: value })}
+              />
+            ))}
+          </Assumptions>
         </div>
       </div>
       {children}

@@ -84,13 +84,11 @@ export default page(async ({ service, query, params }) => {
       </Verdicts>
       <StatusTabs counts={counts} />
       <FindingList
-        openFirst
         title="Tools over a client's limit"
         description="The model does not get these results whole, so fix them first."
         findings={urgent}
       />
       <FindingList
-        openFirst={urgent.length === 0}
         title={urgent.length > 0 ? "Other findings, by saving" : "By saving"}
         findings={shown.filter((finding) => !urgent.includes(finding))}
       />
