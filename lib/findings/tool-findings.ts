@@ -46,7 +46,9 @@ export async function toolFindings(setting: Setting, input: ToolInput, usageIn: 
     if (!advice) return;
     const effect = effectOf(results.subject, advice.fixes ?? [], tool);
     const affected = advice.affected ?? effect.affected;
-    const life = await lifeOf(stretches, async (stretch): Promise<Seen> => {
+    // Most stretches are too short to show a rare fault gone, and then none need be looked at.
+    const canTell = stretches.slice(0, -1).some(({ calls }) => absence(calls, affected, tool) === "absent");
+    const life = await lifeOf(canTell ? stretches : [], async (stretch): Promise<Seen> => {
       const then = await resultsIn(stretch);
       const sample = then?.subject.sample;
       if (!then || (basis === "outlines" && (!sample || sample.borrowed || sample.coverage < 0.8)))

@@ -14,6 +14,9 @@ export interface Trial {
   steps: { fix: Fix; transform: Transform; after: Totals }[];
 }
 
+/** Each rule tries its own fixes on the same calls. */
+const untouched = new WeakMap<Subject["calls"], Totals>();
+
 /** Applies the fixes one after another, each to what the last one left, so that no saving counts twice. */
 export function trial(
   subject: Subject,
@@ -24,7 +27,8 @@ export function trial(
   const total = (drafts: Draft[]) =>
     subject.calibrate(totalsOf(calls, drafts, { limits: subject.limits, callTokens }));
   let drafts = calls.map(({ start }) => start);
-  const before = total(drafts);
+  const before = untouched.get(calls) ?? total(drafts);
+  untouched.set(calls, before);
   const steps = fixes.map((fix) => {
     const transform = transformOf(fix, subject.survey);
     drafts = calls.map((call, index) => transform.apply(drafts[index] ?? call.start, call.charsOf));

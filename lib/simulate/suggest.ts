@@ -44,6 +44,11 @@ function isLongText(stats: PathStats): boolean {
   return stats.children.length === 0 && stats.bytes >= LONG_TEXT_BYTES * stats.count;
 }
 
+/** A filtered list has one state throughout, and the model still needs to know which. */
+function isIdle({ name, marks }: PathStats): boolean {
+  return marks.some((mark) => mark !== "constant" || !/^(state|status|updated_?at)$/i.test(name));
+}
+
 /** An item's fields, divided into those to keep and those that are likely dead weight. */
 export function leanFields(survey: Survey): { kept: PathStats[]; dropped: PathStats[] } {
   const { item } = survey;
@@ -65,7 +70,7 @@ export function leanFields(survey: Survey): { kept: PathStats[]; dropped: PathSt
         (NAME.test(field.name) && field.kind === "value" && !name && !field.marks.includes("empty"))
       )
         kept.push(field);
-      else if (name || field.marks.length > 0 || isBody) dropped.push(field);
+      else if (name || isIdle(field) || isBody) dropped.push(field);
       else if (field.children.length > 0) divide(field);
       else kept.push(field);
     }

@@ -43,7 +43,7 @@ export const unpagedList: Rule<Results> = {
     return {
       title: isPaged ? "Lower the page size" : "Page the list",
       evidence: [
-        `${list.path ? `The list ${list.path}` : "The list"} has ${formatCount(list.meanItems)} items on average and up to ${formatCount(list.maxItems)}. p95 is ${formatTokens(before.p95)} tokens and the largest result ${formatTokens(before.max)}.`,
+        `The list${list.path && ` at ${list.path}`} has ${formatCount(list.meanItems)} items on average and up to ${formatCount(list.maxItems)}. p95 is ${formatTokens(before.p95)} tokens and the largest result ${formatTokens(before.max)}.`,
         alone === null
           ? "Even a page of one item passes 10k tokens."
           : `A page of ${plural(alone, "item")} keeps ${figure === "p95" ? "p95" : "every result"} under 10k tokens.`,
