@@ -3,7 +3,7 @@
 import { Fragment, useMemo, useState } from "react";
 import { Card } from "@/components/ui/card";
 import { Segmented } from "@/components/ui/segmented";
-import { formatBytes, formatDecimal, formatShare, formatTokens, formatUsd, plural } from "@/lib/format";
+import { formatBytes, formatCount, formatShare, formatTokens, formatUsd, plural } from "@/lib/format";
 import type { Field, FieldBreakdown } from "@/lib/simulate/answers";
 import { FieldTable } from "./field-table";
 import { explain, Marks } from "./marks";
@@ -11,6 +11,8 @@ import { type Area, leavesOf } from "./tiles";
 import { TintLegend } from "./tints";
 import { nameOf, Treemap } from "./treemap";
 
+/** A treemap of no more paths than this needs half the height. */
+const FEW_ROWS = 8;
 const AREAS = [
   { value: "tokens", label: "Tokens" },
   { value: "bytes", label: "Bytes" },
@@ -62,12 +64,13 @@ export function FieldExplorer({ breakdown }: { breakdown: FieldBreakdown }) {
         <Treemap
           zoomed={zoomed}
           area={area}
+          tall={breakdown.rows.length > FEW_ROWS}
           active={active}
           onActive={setActive}
           onZoomIn={(into) => setZoom(into.at(-1)?.path)}
           onZoomOut={parent && (() => zoomOut(parent))}
         />
-        <Description field={trailTo(zoomed, active)?.at(-1)} />
+        <Description perCall={sample !== null} field={trailTo(zoomed, active)?.at(-1)} />
       </div>
       <FieldTable rows={leaves} area={area} />
       <p className="border-t px-4 py-3 text-muted text-xs">
@@ -83,7 +86,7 @@ export function FieldExplorer({ breakdown }: { breakdown: FieldBreakdown }) {
   );
 }
 
-function Description({ field }: { field: Field | undefined }) {
+function Description({ field, perCall }: { field: Field | undefined; perCall: boolean }) {
   return (
     <div className="min-h-24 rounded-md bg-sunken px-3 py-2 sm:min-h-14">
       {field ? (
@@ -94,9 +97,10 @@ function Description({ field }: { field: Field | undefined }) {
           </p>
           <p className="text-muted">
             {formatTokens(field.tokens)} tokens ({formatShare(field.share)}) and {formatBytes(field.bytes)}
-            {field.kind === "text" && ` in ${formatDecimal(field.count)} lines`}
+            {field.kind === "text" && ` in ${plural(Math.ceil(field.count), "line")}`}
+            {perCall && " per call"}
             {field.cost.cached_usd !== null &&
-              `, which cost ${formatUsd(field.cost.cached_usd)} with caching`}
+              `. That costs ${formatUsd(field.cost.cached_usd)} with caching${perCall ? ", over the window" : ""}`}
             . {explain(field)}
           </p>
         </>
@@ -123,7 +127,7 @@ function summaryOf({ rows: [heaviest], list }: FieldBreakdown) {
       )}
       {list &&
         list.max_items > 1 &&
-        ` The main list has ${formatDecimal(list.mean_items)} items${list.max_items > list.mean_items ? ` on average, and up to ${formatDecimal(list.max_items)}` : ""}.`}
+        ` The main list has ${formatCount(list.mean_items)} items${list.max_items > list.mean_items ? ` on average, and up to ${formatCount(list.max_items)}` : ""}.`}
     </>
   );
 }

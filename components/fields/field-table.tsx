@@ -3,7 +3,15 @@ import { BarCell } from "@/components/tables/bar-cell";
 import type { Column } from "@/components/tables/column";
 import { DataTable } from "@/components/tables/data-table";
 import { Button } from "@/components/ui/button";
-import { formatBytes, formatDecimal, formatShare, formatTokens, formatUsd, plural } from "@/lib/format";
+import {
+  formatBytes,
+  formatCount,
+  formatDecimal,
+  formatShare,
+  formatTokens,
+  formatUsd,
+  plural,
+} from "@/lib/format";
 import type { FieldRow } from "@/lib/simulate/answers";
 import { Marks } from "./marks";
 import { Path } from "./path";
@@ -56,19 +64,25 @@ function columnsOf(area: Area, most: number): Column<FieldRow>[] {
         </BarCell>
       ),
     },
-    figure("count", "Count", (row) => (row.kind === "overhead" ? null : row.count), formatDecimal, {
-      title: "How often it occurs in a call; for text, its lines",
-      className: WIDE,
-    }),
+    figure(
+      "count",
+      "Count",
+      (row) => (row.kind === "overhead" ? null : row.count),
+      (count) => ((count ?? 0) < 100 ? formatDecimal : formatCount)(count),
+      {
+        title: "How often it occurs in a call; for text, its lines",
+        className: WIDE,
+      },
+    ),
     figure("bytes", "Bytes", (row) => row.bytes, formatBytes, { className: unless("bytes") }),
     figure("tokens", "Tokens", (row) => row.tokens, formatTokens, { className: unless("tokens") }),
     figure("share", "Share", (row) => row.share, formatShare, { title: "Of the tokens" }),
     figure("uncached", "Uncached", (row) => row.cost.uncached_usd, formatUsd, {
-      title: "Its share of the cost over the window, without caching",
+      title: "Its share of the cost, without caching",
       className: WIDE,
     }),
     figure("cached", "Cached", (row) => row.cost.cached_usd, formatUsd, {
-      title: "Its share of the cost over the window, with caching",
+      title: "Its share of the cost, with caching",
     }),
   ];
 }

@@ -9,6 +9,7 @@ import { fillOf } from "./tints";
 interface TreemapProps {
   zoomed: Field;
   area: Area;
+  tall: boolean;
   /** The path of the field that is being described. */
   active: string | undefined;
   onActive(path: string): void;
@@ -19,7 +20,7 @@ interface TreemapProps {
 }
 
 /** One stop for the Tab key: the arrow keys move among the tiles, Enter zooms in and Escape zooms out. */
-export function Treemap({ zoomed, area, active, onActive, onZoomIn, onZoomOut }: TreemapProps) {
+export function Treemap({ zoomed, area, tall, active, onActive, onZoomIn, onZoomOut }: TreemapProps) {
   const frame = useRef<HTMLDivElement>(null);
   const [size, setSize] = useState({ width: 0, height: 0 });
   const tiles = useMemo(() => tilesOf(zoomed, area, size.width, size.height), [zoomed, area, size]);
@@ -73,7 +74,7 @@ export function Treemap({ zoomed, area, active, onActive, onZoomIn, onZoomOut }:
       ref={frame}
       role="toolbar"
       aria-label="Treemap of fields"
-      className="relative h-96 overflow-clip rounded empty:bg-sunken"
+      className={clsx("relative overflow-clip rounded empty:bg-sunken", tall ? "h-96" : "h-48")}
     >
       {tiles.map((tile, index) => {
         const { field, open, left, top, width, height } = tile;

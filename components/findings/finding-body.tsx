@@ -2,19 +2,21 @@ import type { ReactNode } from "react";
 import { Marks } from "@/components/fields/marks";
 import { Path } from "@/components/fields/path";
 import { BarCell } from "@/components/tables/bar-cell";
-import { Link } from "@/components/ui/link";
+
 import { Notice } from "@/components/ui/notice";
 import { Snippet } from "@/components/ui/snippet";
 import type { Finding } from "@/lib/findings/finding";
-import { formatShare } from "@/lib/format";
+import { formatShare, plural } from "@/lib/format";
 import { MARKS } from "@/lib/simulate/answers";
 import { STATUS_WORDS } from "./finding-badges";
 
+const LISTED_FIELDS = 8;
 const LANGUAGES = { ts: "TypeScript", json: "JSON", python: "Python", sh: "Shell" };
 
 /** The evidence beside the fix. */
 export function FindingBody({ finding }: { finding: Finding }) {
   const { evidence, fields, fix, status, status_note } = finding;
+  const heaviest = Math.max(...fields.map(({ share }) => share));
   return (
     <div className="wrap-anywhere grid gap-x-8 gap-y-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
       {status_note && (
@@ -30,9 +32,9 @@ export function FindingBody({ finding }: { finding: Finding }) {
         ))}
         {fields.length > 0 && (
           <ul aria-label="Fields and their share of the tokens" className="space-y-0.5 pl-1.5">
-            {fields.map(({ path, share, marks }) => (
+            {fields.slice(0, LISTED_FIELDS).map(({ path, share, marks }) => (
               <li key={path}>
-                <BarCell share={share}>
+                <BarCell share={share / heaviest}>
                   <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
                     <Path path={path} />
                     <Marks marks={MARKS.filter((mark) => marks.includes(mark))} />
@@ -43,14 +45,8 @@ export function FindingBody({ finding }: { finding: Finding }) {
             ))}
           </ul>
         )}
-        {finding.basis === "size" && (
-          <p className="text-muted">
-            This rests on sizes and counts alone.{" "}
-            <Link href="/connect" className="link">
-              Sources that see results
-            </Link>{" "}
-            also name the fields.
-          </p>
+        {fields.length > LISTED_FIELDS && (
+          <p className="text-muted">and {plural(fields.length - LISTED_FIELDS, "smaller field")}</p>
         )}
       </Part>
       <Part title="Fix">

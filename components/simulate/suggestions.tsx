@@ -12,7 +12,7 @@ import { useAnswer } from "./use-answer";
 /** The fixes of the tool's findings, each a click away. */
 export function Suggestions({ trial, onChange }: { trial: ToolTrial; onChange(fixes: FixInput[]): void }) {
   const { server, tool, fixes } = trial;
-  const url = useApiUrl()("/api/v1/findings", { server, tool, status: "open,regressed,fixed" });
+  const url = useApiUrl()("/api/v1/findings", { server, tool, client: null, status: "open,regressed,fixed" });
   const { answer, error } = useAnswer(
     useCallback((signal) => requestJson<FindingList>(url, { signal }), [url]),
   );

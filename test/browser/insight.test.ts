@@ -117,7 +117,7 @@ describe.skipIf(!CHROMIUM)("from a heavy field to a plan", () => {
     await page.getByLabel("Page the list").check();
     await page.getByLabel("Page size").fill("1");
     await page.getByLabel("Further pages asked for").fill("11");
-    await page.getByText(/^Costs \$[\d.]+ more\.$/).waitFor();
+    await page.getByText(/^Costs \$[\d.]+ more\./).waitFor();
 
     await page
       .getByLabel("File with a result")

@@ -54,7 +54,10 @@ export default page(async ({ service, query, params }) => {
               </a>
             ))}
             {first && (
-              <Link href={simulatorPath(first, others)} className={buttonClass("primary")}>
+              <Link
+                href={withParams(simulatorPath(first, others), scenarioOf(items))}
+                className={buttonClass("primary")}
+              >
                 Edit a copy
               </Link>
             )}
@@ -112,4 +115,10 @@ export default page(async ({ service, query, params }) => {
 function trialOf({ server, tool, fixes, assumptions }: PlanItem): ToolTrial {
   const { calls_per_task, tasks_per_month, call_tokens } = assumptions;
   return { server, tool, fixes, calls_per_task, tasks_per_month, call_tokens };
+}
+
+/** All of a plan's tools were priced alike. The client and the model are left out, as they may be those recorded. */
+function scenarioOf([item]: PlanItem[]) {
+  const { sends, cache_write, limits } = item?.assumptions ?? {};
+  return { sends, cache_write, limits: limits ? "on" : "off" };
 }
