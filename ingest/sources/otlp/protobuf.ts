@@ -40,7 +40,7 @@ const SCHEMA = `
 
 let root: protobuf.Root | undefined;
 
-function messageType(name: string): protobuf.Type {
+export function messageType(name: string): protobuf.Type {
   root ??= protobuf.parse(SCHEMA, { keepCase: true }).root;
   return root.lookupType(name);
 }

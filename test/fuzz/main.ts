@@ -1,0 +1,52 @@
+import { Worker } from "node:worker_threads";
+import { fuzzRound, ROUND_INPUTS } from "./round";
+import { TARGETS } from "./targets";
+
+/** npm run fuzz -- [TARGET,… | all] [SECONDS]. FUZZ_SEED names the first round; 0 seconds runs only that one. */
+const [wanted = "all", seconds = "60"] = process.argv.slice(2);
+const names = wanted === "all" ? Object.keys(TARGETS) : wanted.split(",");
+if (!names.every((name) => Object.hasOwn(TARGETS, name)) || !(Number(seconds) >= 0)) {
+  console.error(`Usage: npm run fuzz -- [all | ${Object.keys(TARGETS).join(",")}] [SECONDS]`);
+  process.exit(2);
+}
+
+// A parser that loops blocks this thread, so another one keeps the time.
+const watchdog = new Worker(
+  `let timer;
+  require("node:worker_threads").parentPort.on("message", (round) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      require("node:fs").writeSync(2, "No end after 60 s: " + round + "\\n");
+      process.kill(process.pid, "SIGKILL");
+    }, 60_000);
+  });`,
+  { eval: true, execArgv: [] },
+);
+
+const tallies = names.map((target) => ({ target, inputs: 0, used: 0, faults: 0, cpuMs: 0, slowestRoundMs: 0 }));
+const shown = new Set<string>();
+const endMs = Date.now() + Number(seconds) * 1000;
+let seed = Number(process.env.FUZZ_SEED ?? Date.now() % 2 ** 31);
+do {
+  // The turn goes to the target that has had the least time.
+  const tally = tallies.reduce((least, next) => (next.cpuMs < least.cpuMs ? next : least));
+  const replay = `FUZZ_SEED=${seed} npm run fuzz -- ${tally.target} 0`;
+  watchdog.postMessage(replay);
+  const before = process.cpuUsage();
+  const { used, faults } = await fuzzRound(tally.target, seed++);
+  const { user, system } = process.cpuUsage(before);
+  const cpuMs = Math.ceil((user + system) / 1000);
+  tally.inputs += ROUND_INPUTS;
+  tally.used += used;
+  tally.faults += faults.length;
+  tally.cpuMs += cpuMs;
+  tally.slowestRoundMs = Math.max(tally.slowestRoundMs, cpuMs);
+  for (const { error, input = "(the queries after the round)" } of faults) {
+    const kind = `${tally.target} ${error.message.replace(/[\d.e+-]{2,}|\d/g, "")}`;
+    if (!shown.has(kind)) console.error(`${replay}\n${error.stack}\nInput: ${input.slice(0, 2000)}\n`);
+    shown.add(kind);
+  }
+} while (Date.now() < endMs);
+await watchdog.terminate();
+console.table(tallies);
+process.exitCode = shown.size > 0 ? 1 : 0;

@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { definitions } from "@/lib/definitions/operations";
+import { findings } from "@/lib/findings/operations";
+import { leaderboard, tasks, toolDetail } from "@/lib/query/operations";
+import { EVERYTHING } from "@/lib/query/query";
+import { fieldBreakdown } from "@/lib/simulate/operations";
+import type { Context, Store } from "@/lib/store/store";
+import { taskTimeline } from "@/lib/timeline/operations";
+import { LOOSE, PLANTED } from "./mutate";
+
+/** A fix can cost more than it saves, and a context can shrink. */
+const SIGNED = /saving|saved|change|growth|delta/;
+
+export function assertSound(value: unknown, path = "answer"): void {
+  if (typeof value === "number") {
+    assert(Number.isFinite(value) && (value >= 0 || SIGNED.test(path)), `${path} is ${value}`);
+  } else if (typeof value === "object" && value !== null) {
+    for (const [key, inner] of Object.entries(value))
+      assertSound(inner, Array.isArray(value) ? `${path}[]` : `${path}.${key}`);
+  }
+}
+
+export function assertNotQuoted(message: string, where: string): void {
+  assert(!message.includes(PLANTED) && !message.includes(LOOSE), `a value is in ${where}`);
+}
+
+function assertNotPlanted(text: string, where: string): void {
+  assert(!text.includes(PLANTED), `a value is in ${where}`);
+}
+
+/** The same store, which fails on writing a document that holds the planted value. */
+export function watched(store: Store): Store {
+  return {
+    ...store,
+    write: (work) =>
+      store.write((tx) =>
+        work({
+          ...tx,
+          putDocuments(kind, documents) {
+            assertNotPlanted(JSON.stringify(documents), `a stored ${kind}`);
+            return tx.putDocuments(kind, documents);
+          },
+        }),
+      ),
+  };
+}
+
+/** Asks what the pages ask. Whatever was accepted must be fit to show. */
+export async function assertQueries(context: Context): Promise<void> {
+  const board = await leaderboard(context, EVERYTHING);
+  const page = await tasks(context, EVERYTHING, { offset: 0, limit: 100 });
+  const answers: Record<string, unknown> = {
+    board,
+    page,
+    definitions: await definitions(context, EVERYTHING),
+    findings: await findings(context, EVERYTHING),
+    timelines: await Promise.all(page.tasks.slice(0, 2).map(({ task }) => taskTimeline(context, task))),
+    tools: await Promise.all(
+      board.tools.slice(0, 2).map(async ({ server, tool }) => ({
+        detail: await toolDetail(context, { ...EVERYTHING, server, tool }),
+        fields: await fieldBreakdown(context, { ...EVERYTHING, server, tool }),
+      })),
+    ),
+  };
+  assertSound(answers);
+  assertNotPlanted(JSON.stringify(answers), "an answer");
+}
