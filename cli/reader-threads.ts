@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { PassThrough } from "node:stream";
 import { Worker } from "node:worker_threads";
 import { type FileReader, type PlannedFile, readHere } from "@/ingest/pipeline/import-paths";
-import type { Piece } from "@/ingest/pipeline/piece";
+import { type PackedPiece, unpackPiece, weightOf } from "@/ingest/pipeline/pack-piece";
 import { packagePath } from "./package-path";
 
 /** Less than this is read before a thread has started and warmed up. */
@@ -38,9 +38,9 @@ export async function withReaders(
 /** A thread answers its jobs in order. */
 function readerOn(worker: Worker): FileReader {
   const answers: PassThrough[] = [];
-  worker.on("message", ([text, isLast]: [string, boolean]) => {
-    if (isLast) answers.shift()?.end(text);
-    else answers[0]?.write(text);
+  worker.on("message", (packed: PackedPiece) => {
+    if (packed.isLast) answers.shift()?.end(packed);
+    else answers[0]?.write(packed);
   });
   worker.on("error", (error) => {
     for (const answer of answers) answer.destroy(error);
@@ -49,9 +49,9 @@ function readerOn(worker: Worker): FileReader {
     const answer = new PassThrough({ objectMode: true });
     answers.push(answer);
     worker.postMessage(job);
-    for await (const text of answer) {
-      yield JSON.parse(text) as Piece;
-      worker.postMessage(text.length);
+    for await (const packed of answer) {
+      yield unpackPiece(packed);
+      worker.postMessage(weightOf(packed));
     }
   };
 }

@@ -20,7 +20,8 @@ export function createRowIds() {
       const timeMs = typeof draft.ts === "number" ? parseTime(draft.ts) : 0;
       const hash = contentHash(draft, timeMs);
       occurrences ??= createOccurrences();
-      return `${lettersOf(hash)}${occurrences.next(hash, timeMs)}`;
+      // V8 interns the parsed strings of up to ten characters, which is slow for millions that are all different.
+      return `${lettersOf(hash)}#${occurrences.next(hash, timeMs)}`;
     },
     close: () => occurrences?.close(),
   };
