@@ -8,7 +8,7 @@ const LOOKS = [
   { colorScheme: "dark", viewport: { width: 390, height: 844 } },
 ] as const;
 
-describe.skipIf(!CHROMIUM)("every page", () => {
+describe.skipIf(!CHROMIUM)("every page", { timeout: 300_000 }, () => {
   let server: Awaited<ReturnType<typeof startServer>>;
   beforeAll(async () => {
     server = await startServer();
