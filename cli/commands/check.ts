@@ -8,7 +8,7 @@ import { checkMarkdown, checkText } from "@/lib/budgets/render";
 import { messageOf, UserError } from "@/lib/errors";
 import { parseJson } from "@/lib/json";
 import { printable } from "@/lib/report/text";
-import { describeProblem } from "@/lib/validate";
+import { tryValidate } from "@/lib/validate";
 import { addInputOptions, type InputOptions, withInput } from "../input";
 import { terminalFor, writeOutput } from "../output";
 import { addQueryOptions, queryFrom } from "../query-options";
@@ -92,7 +92,7 @@ async function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T> {
   });
   const json = parseJson(new TextDecoder().decode(bytes));
   if ("problem" in json) throw new UserError(`${file} ${json.problem}.`);
-  const parsed = schema.safeParse(json.value);
-  if (!parsed.success) throw new UserError(`${file}: ${describeProblem(parsed.error)}`);
-  return parsed.data;
+  const parsed = tryValidate(schema, json.value);
+  if ("problem" in parsed) throw new UserError(`${file}: ${parsed.problem}`);
+  return parsed.value;
 }

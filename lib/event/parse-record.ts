@@ -4,7 +4,7 @@ import { isObject, isTooDeep } from "@/lib/json";
 import { LIMITS } from "@/lib/limits";
 import { outlineSchema } from "@/lib/outline/schema";
 import { timelineSchema } from "@/lib/timeline/schema";
-import { describeProblem } from "@/lib/validate";
+import { tryValidate } from "@/lib/validate";
 import { BASES, type IngestRecord, OUTCOMES } from "./event";
 import { nameField, sizeField, timeField } from "./fields";
 
@@ -67,7 +67,7 @@ export const callEventSchema = z.object({
 /** Several times as fast. An outline is recursive, which cannot be compiled, and few events have one. */
 const plainCallSchema = z.compile(callEventSchema.omit({ outline: true }), { strict: true });
 
-const droppedSchema = z.object({
+export const droppedSchema = z.object({
   type: z.literal("dropped"),
   source: nameField,
   sender: nameField,
@@ -90,9 +90,9 @@ export function parseRecord(input: unknown, bounds: TimeBounds): IngestRecord | 
   if (!isObject(input)) return "an event must be a JSON object";
   if (isTooDeep(input)) return `is nested more than ${LIMITS.nesting} levels deep`;
   const schema = SCHEMAS.get(input.type) ?? (input.outline === undefined ? plainCallSchema : callEventSchema);
-  const parsed = schema.safeParse(withoutBlanks(input));
-  if (!parsed.success) return describeProblem(parsed.error);
-  const record: IngestRecord = parsed.data;
+  const parsed = tryValidate<IngestRecord>(schema, withoutBlanks(input));
+  if ("problem" in parsed) return parsed.problem;
+  const record = parsed.value;
   if ("ts" in record && (record.ts ?? 0) > bounds.nowMs + LIMITS.futureMs) {
     return "ts: lies more than a year in the future; check the sender's clock";
   }

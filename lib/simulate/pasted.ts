@@ -97,10 +97,10 @@ function toolResult(input: unknown): Record<string, unknown> {
   if (isObject(inner)) {
     const hasBlocks =
       Array.isArray(inner.content) &&
-      inner.content.every((block) => isObject(block) && BLOCK_TYPE.test(`${block.type}`));
+      inner.content.every((block) => isObject(block) && BLOCK_TYPES.has(block.type));
     if (hasBlocks || "structuredContent" in inner) return inner;
   }
   return { content: [{ type: "text", text: typeof input === "string" ? input : JSON.stringify(input) }] };
 }
 
-const BLOCK_TYPE = /^(text|image|audio|resource|resource_link)$/;
+const BLOCK_TYPES = new Set<unknown>(["text", "image", "audio", "resource", "resource_link"]);

@@ -23,7 +23,14 @@ const watchdog = new Worker(
   { eval: true, execArgv: [] },
 );
 
-const tallies = names.map((target) => ({ target, inputs: 0, used: 0, faults: 0, cpuMs: 0, slowestRoundMs: 0 }));
+const tallies = names.map((target) => ({
+  target,
+  inputs: 0,
+  used: 0,
+  faults: 0,
+  cpuMs: 0,
+  slowestRoundMs: 0,
+}));
 const shown = new Set<string>();
 const endMs = Date.now() + Number(seconds) * 1000;
 let seed = Number(process.env.FUZZ_SEED ?? Date.now() % 2 ** 31);

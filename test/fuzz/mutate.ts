@@ -15,7 +15,19 @@ const ODD_TEXTS = [
   ...["{", "[]", "{}", "null", '{"content":7}', "2026-02-30", "31/12/9999 25:61", "0001-01-01T00:00:00Z"],
   ...["mcp__", "mcp____", "tools/call", "text", "image", "resource", "x".repeat(513), "1 ".repeat(3000)],
 ];
-const ODD_SHAPES = [null, true, false, [], {}, [null], [[]], [{}], { length: 1e9 }, { toString: 1 }];
+const ODD_SHAPES = [
+  null,
+  true,
+  false,
+  [],
+  {},
+  [null],
+  [[]],
+  [{}],
+  { length: 5000 },
+  { toString: 1 },
+  { length: { toString: 1 } },
+];
 const ODD_BYTES = Buffer.from('\0\n\r\t "\\,;:.-+[]{}09e=\x7f\x80\xc0\xff', "latin1");
 
 /** A copy of a JSON value with one part changed. The planted value stays where it is, or goes. */
@@ -28,7 +40,12 @@ export function mutateValue(value: unknown, random: Random): unknown {
   const borrowed = other.includes(PLANTED) ? null : JSON.parse(other);
   const old = holder[key];
   const put = (name: string, next: unknown) =>
-    Object.defineProperty(holder, name, { value: next, enumerable: true, writable: true, configurable: true });
+    Object.defineProperty(holder, name, {
+      value: next,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
   const choice = random.below(10);
   if (choice === 0 && Array.isArray(holder)) holder.splice(Number(key), 1);
   else if (choice === 0) delete holder[key];
@@ -44,7 +61,8 @@ export function mutateValue(value: unknown, random: Random): unknown {
 /** Another value of much the same kind, which gets past more checks. */
 function vary(value: unknown, random: Random): unknown {
   if (typeof value === "number") return random.pick([...ODD_NUMBERS, value + 1, value * 1000]);
-  if (Array.isArray(value)) return random.below(2) ? value.toReversed() : Array(12).fill(value).flat().slice(0, 40);
+  if (Array.isArray(value))
+    return random.below(2) ? value.toReversed() : Array(12).fill(value).flat().slice(0, 40);
   if (typeof value !== "string") {
     return Array.from({ length: random.pick([1, 3, 190, 250]) }).reduce((inner) => [inner], value);
   }

@@ -97,7 +97,7 @@ const postHook = posted("/api/v1/hooks/claude-code");
 
 export const TARGETS: Record<string, Target> = {
   events: {
-    seeds: [bodies.SIZED_CALL, ...calls.map((call) => [call, bodies.SIZED_CALL]), files.GATEWAY_LOGS[1]],
+    seeds: [bodies.SIZED_CALL, ...calls.map((call) => [call, bodies.SIZED_CALL]), ...files.GATEWAY_LOGS],
     encodings: [JSON.stringify, lines],
     run: postEvents,
   },
@@ -114,7 +114,9 @@ export const TARGETS: Record<string, Target> = {
   recordings: { seeds: files.RECORDINGS, encodings: [lines], run: imported() },
   sse: {
     seeds: [[bodies.RESPONSE, { jsonrpc: "2.0", method: "ping" }]],
-    encodings: [(messages) => lines(messages).replace(/.+\n/g, ": hi\r\nevent: message\r\nid: 1\ndata: $&\n")],
+    encodings: [
+      (messages) => lines(messages).replace(/.+\n/g, ": hi\r\nevent: message\r\nid: 1\ndata: $&\n"),
+    ],
     async run(bytes) {
       const headers = { "content-type": "text/event-stream" };
       const body = Readable.from([bytes.subarray(0, 37), bytes.subarray(37)]);
@@ -130,7 +132,9 @@ export const TARGETS: Record<string, Target> = {
   },
   tables: {
     seeds: files.TABLES,
-    encodings: [",", ";", "\t"].map((delimiter) => (rows) => stringify(listOf(rows).map(listOf), { delimiter })),
+    encodings: [",", ";", "\t"].map(
+      (delimiter) => (rows) => stringify(listOf(rows).map(listOf), { delimiter }),
+    ),
     run: imported({ inputTz: "Europe/Berlin" }),
   },
   "claude-code": { seeds: files.CLAUDE_CODE_TRANSCRIPTS, encodings: [lines], run: imported() },
@@ -158,7 +162,9 @@ export const TARGETS: Record<string, Target> = {
     run: parsed((file) => validate(budgetFileSchema, file).budgets.map((budget) => covers(budget, CALL))),
   },
   baselines: {
-    seeds: [{ tools: [{ ...CALL, res_bytes: { p95: 9 }, tokens: null }], definitions: [{ ...CALL, tokens: 4 }] }],
+    seeds: [
+      { tools: [{ ...CALL, res_bytes: { p95: 9 }, tokens: null }], definitions: [{ ...CALL, tokens: 4 }] },
+    ],
     run: parsed((report) => void validate(baselineSchema, report)),
   },
   queries: {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { CallEvent } from "@/lib/event/event";
 import { nameField } from "@/lib/event/fields";
 import { isObject } from "@/lib/json";
-import { describeProblem } from "@/lib/validate";
+import { tryValidate } from "@/lib/validate";
 import type { Reading } from "../reading";
 import { sizeResponse } from "./size-response";
 import { splitToolName } from "./tool-name";
@@ -28,10 +28,10 @@ export function readHook(payload: unknown): Reading[] {
     return [{ source, problem: "a hook's payload must be a JSON object with a hook_event_name" }];
   const failed = payload.hook_event_name === "PostToolUseFailure";
   if (failed ? payload.is_interrupt === true : payload.hook_event_name !== "PostToolUse") return [];
-  const parsed = payloadSchema.safeParse(payload);
-  if (!parsed.success) return [{ source, problem: describeProblem(parsed.error) }];
+  const parsed = tryValidate(payloadSchema, payload);
+  if ("problem" in parsed) return [{ source, problem: parsed.problem }];
 
-  const { tool_name, tool_use_id: id, session_id, model, duration_ms, mcp_server } = parsed.data;
+  const { tool_name, tool_use_id: id, session_id, model, duration_ms, mcp_server } = parsed.value;
   const { server, tool, nameRank } = splitToolName(tool_name, mcp_server?.name);
   const call: CallEvent = {
     source,

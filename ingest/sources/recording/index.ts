@@ -1,6 +1,6 @@
 import { timeField } from "@/lib/event/fields";
 import { isObject, parseJson } from "@/lib/json";
-import { describeProblem } from "@/lib/validate";
+import { tryValidate } from "@/lib/validate";
 import { labelOf } from "@/sdk/message-fields";
 import type { LineReader, LineSource, SourceContext } from "../source";
 import { createRecordedPairing, type RecordedPairing } from "./recorded-pairing";
@@ -38,9 +38,9 @@ function open(context: SourceContext): LineReader {
     if (!isObject(row)) return "a line of a recording must be a JSON object";
     if (row.dir !== "c2s" && row.dir !== "s2c") return 'dir: must be "c2s" or "s2c"';
     if (typeof row.msg !== "object" || row.msg === null) return "msg: must be a JSON-RPC message";
-    const ts = timeField.safeParse(row.ts);
-    if (!ts.success) return `ts: ${describeProblem(ts.error)}`;
-    pairingFor(row).see(row.dir, row.msg, ts.data);
+    const ts = tryValidate(timeField, row.ts);
+    if ("problem" in ts) return `ts: ${ts.problem}`;
+    pairingFor(row).see(row.dir, row.msg, ts.value);
     return undefined;
   }
 

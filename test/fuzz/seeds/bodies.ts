@@ -12,7 +12,8 @@ const ITEMS = [1, 2, 3].map((id) => ({
   labels: [{ name: "bug" }],
   closed: null,
 }));
-const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+const PIXEL =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
 export const text = (content: string) => ({ content: [{ type: "text", text: content }] });
 

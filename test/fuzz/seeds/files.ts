@@ -41,7 +41,12 @@ export const RECORDINGS = [
 ];
 
 const kongCall = { method: "tools/call", tool_name: "find", latency: 6, response_body_size: 700 };
-const nginx = { time_iso8601: TIME, http_mcp_method: "tools/call", http_mcp_name: "find", body_bytes_sent: "12" };
+const nginx = {
+  time_iso8601: TIME,
+  http_mcp_method: "tools/call",
+  http_mcp_name: "find",
+  body_bytes_sent: "12",
+};
 
 export const GATEWAY_LOGS = [
   { server_id: "shop", created_at: TIME, tool_name: "find", res_bytes: 9000, response_status: "success" },
@@ -111,7 +116,12 @@ const codexUsage = (total: number, input_tokens: number) =>
     type: "token_count",
     info: {
       total_token_usage: { input_tokens: total },
-      last_token_usage: { input_tokens, cached_input_tokens: 900, output_tokens: 9, reasoning_output_tokens: 4 },
+      last_token_usage: {
+        input_tokens,
+        cached_input_tokens: 900,
+        output_tokens: 9,
+        reasoning_output_tokens: 4,
+      },
     },
   });
 
@@ -133,7 +143,11 @@ export const CODEX_TRANSCRIPT = [
     duration: { secs: 1, nanos: 5 },
     result: { Ok: RESULT },
   }),
-  codexRow("response_item", { type: "function_call_output", call_id: "c1", output: "a …90 tokens truncated… b" }),
+  codexRow("response_item", {
+    type: "function_call_output",
+    call_id: "c1",
+    output: "a …90 tokens truncated… b",
+  }),
   codexUsage(2, 1300),
   codexRow("compacted", {}),
   codexUsage(3, 950),
