@@ -1,5 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { errorReply, jsonReply } from "@/ingest/http/route";
+import { allows, roleFor } from "@/lib/access/roles";
 import { isUserError, UserError } from "@/lib/errors";
 import { AUTH_HEADER, ORIGIN_HEADER, ROLE_HEADER, type Role } from "@/lib/service/host";
 import { type Exposure, needsKey, originOf, refuseForeign } from "./exposure";
@@ -7,7 +8,6 @@ import { contentTypeOf, redirect, send } from "./http";
 import { IMPORT_ROUTES } from "./imports";
 import { createIntake } from "./intake";
 import type { PageHandler } from "./pages";
-import { allows, roleFor } from "./roles";
 import { createSignIn } from "./sign-in";
 import type { Thread } from "./thread";
 import type { WriterFunctions } from "./writer.worker";

@@ -27,7 +27,7 @@ const key = z.union([
     .regex(/^(@odata\.)?[\p{L}\d_@$+ -]+$/u),
 ]);
 
-const nodeSchema: z.ZodType<Node> = z.object({
+export const nodeSchema: z.ZodType<Node> = z.object({
   kind: z.enum(["object", "list", ...LEAF_KINDS]),
   n: amount.min(1),
   key: key.optional(),

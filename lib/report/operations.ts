@@ -1,18 +1,13 @@
-import { z } from "zod";
 import { formatTime } from "@/lib/format";
 import { leaderboard } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
 import type { Context } from "@/lib/store/store";
 import { validate } from "@/lib/validate";
 import { buildReport } from "./build-report";
-import { FORMAT_NAMES, FORMATS } from "./formats";
+import { FORMATS } from "./formats";
 import { prometheusText } from "./prometheus";
+import { reportRequestSchema } from "./request";
 import { PLAIN, type Terminal } from "./terminal";
-
-const requestSchema = z.object({
-  format: z.enum(FORMAT_NAMES).default("json"),
-  finding: z.string().optional(),
-});
 
 export interface ReportFile {
   /** Holds none of the users' text, so that it is safe in a header. */
@@ -27,7 +22,7 @@ export async function exportReport(
   request: unknown,
   terminal: Terminal = PLAIN,
 ): Promise<ReportFile> {
-  const { format, finding } = validate(requestSchema, request);
+  const { format, finding } = validate(reportRequestSchema, request);
   const report = await buildReport(context, query, {
     findingId: finding || null,
     asBaseline: format === "json",

@@ -1,7 +1,7 @@
 import { unescape as decodePath } from "node:querystring";
 import type { Role } from "@/lib/service/host";
 
-const OPEN = /^\/(sign-in|icon\.svg|favicon\.ico|_next\/static\/.*|api\/v1\/session(\/end)?)$/;
+const OPEN = /^\/(healthz|sign-in|icon\.svg|favicon\.ico|_next\/static\/.*|api\/v1\/session(\/end)?)$/;
 const ADMIN = /^\/(settings|api\/v1\/admin)\b/;
 /** Writes that change nothing on the server. */
 const VIEWER_WRITES = /^\/api\/v1\/(simulate|demo)$/;

@@ -1,0 +1,16 @@
+import type { z } from "zod";
+
+/** JSON of this shape, or other content by its media type. */
+export type Content = z.ZodType | Record<string, z.ZodType>;
+
+export interface Endpoint {
+  summary: string;
+  /** The validators of its URL parameters. Those in the path are taken from the path. */
+  params?: z.ZodObject[];
+  body?: Content;
+  /** A JSON object if not given. */
+  answer?: Content | "redirect";
+}
+
+/** By method and path, such as `GET /api/v1/plans/{id}`. */
+export type Endpoints = Record<string, Endpoint>;
