@@ -8,6 +8,10 @@ export interface OpenOptions {
   mustExist?: boolean;
   /** False for data that is thrown away, which need not survive a crash. */
   durable?: boolean;
+  /** Check every page of a file before anything is written to it. */
+  verify?: boolean;
+  /** How long to wait for another writer. */
+  lockWaitMs?: number;
   /** For a remote libSQL database whose URL has no `authToken`. */
   authToken?: string;
 }

@@ -9,6 +9,10 @@ export interface Connection {
   entries(json: string): SQL;
 }
 
+export function integers(list: number[]): SQL {
+  return sql.raw(`(${list.map(Math.trunc).join()})`);
+}
+
 /** Many rows travel as one JSON parameter, which is several times as fast as a parameter for each value. */
 export function statementsOn({ tables, rows, entries }: Connection): WriteTx {
   const { blocks, callKeys, documents, parts } = tables;
@@ -20,7 +24,6 @@ export function statementsOn({ tables, rows, entries }: Connection): WriteTx {
   const keyRows = (keys: CallKey[]) => sql`select cast(key as bigint) as ts, cast(value as bigint) as key
     from ${entries(`{${keys.map(([ts, key]) => `"${ts}":${key}`).join()}}`)} as given`;
   const texts = (list: string[]) => sql`(select key from ${pairs(list.map((text) => [text, 0]))} as given)`;
-  const integers = (list: number[]) => sql.raw(`(${list.map(Math.trunc).join()})`);
   const selectKeys = async (statement: SQL) =>
     (await rows<{ ts: number; key: number }>(statement)).map(({ ts, key }): CallKey => [ts, key]);
 
@@ -67,8 +70,9 @@ export function statementsOn({ tables, rows, entries }: Connection): WriteTx {
     // Writers run one at a time, so no key can appear between the two statements.
     async claimKeys(keys) {
       const given = keyRows(keys);
-      const known = await selectKeys(sql`select ts, key from (${given}) as wanted
-        where (select 1 from ${callKeys} as held where held.ts = wanted.ts and held.key = wanted.key) = 1`);
+      // A cross join fixes SQLite's order of tables. Citus would refuse a correlated subquery here.
+      const known = await selectKeys(sql`select held.ts, held.key from (${given}) as wanted
+        cross join ${callKeys} as held where held.ts = wanted.ts and held.key = wanted.key`);
       if (known.length < keys.length)
         await run(sql`insert into ${callKeys} (ts, key) ${given} where true on conflict do nothing`);
       return known;

@@ -5,7 +5,7 @@ const REMEDIES: [code: RegExp, remedy: string][] = [
   [/^(SQLITE_FULL|ENOSPC)/, "cannot grow, as its disk is full. Free some space, then try again."],
   [
     /^(SQLITE_(READONLY|PERM)|EACCES|EROFS|EPERM)/,
-    "is read-only. Give Toolweight write access to it and to its folder.",
+    "is read-only. Give Toolweight write access to it, its -wal and -shm files and its folder.",
   ],
   [/^(SQLITE_CANTOPEN|ENOTDIR|EEXIST)/, "cannot be opened. Check the path and its permissions."],
   [/^SQLITE_(IOERR|NOMEM)/, "cannot be read or written. Check its disk for space and for faults."],
@@ -14,9 +14,11 @@ const REMEDIES: [code: RegExp, remedy: string][] = [
     "is damaged or is not a database, and was left as it is. Restore a backup, or give --db another file.",
   ],
   [
-    /^(SERVER_ERROR|HRANA_|UNAUTHORIZED|ECONN|ENOTFOUND|ETIMEDOUT|EAI_AGAIN|UND_ERR)/,
+    /^(SERVER_ERROR|HRANA_|UNAUTHORIZED|BLOCKED|UNREACHABLE)/,
     "did not answer. Check its URL and auth token.",
   ],
+  [/^(TRANSACTION_|STREAM_EXPIRED)/, "ended a transaction that waited or ran too long. Try again."],
+  [/^RESPONSE_TOO_LARGE/, "refused to send an answer this large. Raise its SQLD_MAX_RESPONSE_SIZE."],
   [/^URL_/, "has a URL that libSQL does not take. Use a file path, libsql://host or postgres://host/name."],
 ];
 
@@ -24,7 +26,13 @@ function codeOf(error: unknown): string {
   if (!(error instanceof Error)) return "";
   // The native driver reports a failure to open with no code.
   if (error.message.includes("Unable to open connection")) return "SQLITE_CANTOPEN";
+  if (error.message === "fetch failed" || error.message === "terminated") return "UNREACHABLE";
   return String((error as { code?: unknown }).code || codeOf(error.cause));
+}
+
+/** A fault that is found before SQLite would report it. */
+export function failure(code: string): Error {
+  return Object.assign(new Error(code), { code });
 }
 
 export function isBusy(error: unknown): boolean {

@@ -4,7 +4,7 @@ import { MOST_PARTS } from "@/lib/store/call-blocks";
 import { type CopyProgress, copyProgress, readState, STATE_KIND } from "@/lib/store/state";
 import type { Block, CallKey, Document, ReadTx, Store, WriteTx } from "@/lib/store/store";
 
-const KEYS_PER_STEP = 100_000;
+const KEYS_PER_STEP = 50_000;
 const DOCUMENTS_PER_STEP = 2000;
 const EVERY_PART = Array.from({ length: MOST_PARTS }, (_, part) => part);
 
@@ -43,7 +43,7 @@ export function copyStore(from: Store, to: Store, report: (step: string) => void
     }
     for await (const keys of keyPages(source, progress.lastKey)) {
       await step({ lastKey: keys.at(-1), keys: progress.keys + keys.length }, (tx) => tx.claimKeys(keys));
-      report(`${progress.keys} keys`);
+      report(`${progress.keys} event ids`);
     }
     let documents = 0;
     for await (const [kind, page] of documentPages(source)) {
@@ -52,12 +52,12 @@ export function copyStore(from: Store, to: Store, report: (step: string) => void
       report(`${documents} documents`);
     }
 
+    const wanted = { ...countBlocks(blocks), ...(await source.countRows()) };
     // The state comes last: until it is there, the target refuses to be used.
     return to.write(async (tx) => {
       await copyProgress.delete(tx, ["copy"]);
       await tx.putDocuments(STATE_KIND, await source.listDocuments(STATE_KIND));
       const found = { ...countBlocks(await tx.blocks()), ...(await tx.countRows()) };
-      const wanted = { ...countBlocks(blocks), ...(await source.countRows()) };
       if (JSON.stringify(found) !== JSON.stringify(wanted)) {
         throw new UserError(
           `The copy holds ${JSON.stringify(found)}, not ${JSON.stringify(wanted)}. Copy again into an empty database.`,
