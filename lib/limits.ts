@@ -4,6 +4,8 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   /** A request body after decompression, and one line of a file. */
   bodyBytes: 64 * MIB,
+  /** Arrays and objects in one request. Parsed, an empty one takes 20 times its size. */
+  containers: 1_000_000,
   /** Arrays and objects inside one another. */
   nesting: 200,
   /** A server, tool, client, model, version, task or id. */

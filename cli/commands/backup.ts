@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, rename, rm } from "node:fs/promises";
+import { chmod, mkdtemp, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { messageOf, UserError } from "@/lib/errors";
@@ -26,6 +26,8 @@ async function backUp(file: string, { db }: { db: string }): Promise<void> {
     await withDatabase(db, { mustExist: true }, async ({ store }) =>
       store.saveAs ? store.saveAs(draft) : void (await copyDatabase(db, draft)),
     );
+    // It holds the addresses and secrets of alert channels.
+    await chmod(draft, 0o600);
     await rename(draft, file);
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { describeLocation } from "@/db/location";
+import { plural } from "@/lib/format";
 import { copyDatabase } from "../copy-database";
 
 export function define(command: Command): void {
@@ -11,9 +12,9 @@ export function define(command: Command): void {
       "\nExample:\n  toolweight copy --from ./toolweight.db --to postgres://localhost/toolweight",
     )
     .action(async ({ from, to }: { from: string; to: string }) => {
-      const { calls, keys, documents } = await copyDatabase(from, to);
+      const { calls } = await copyDatabase(from, to);
       console.log(
-        `Copied and verified ${calls} calls, ${keys} keys and ${documents} documents in ${describeLocation(to)}.`,
+        `Copied ${plural(calls, "call")} and all settings to ${describeLocation(to)}, and verified the counts.`,
       );
     });
 }

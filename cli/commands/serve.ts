@@ -4,6 +4,7 @@ import { describeLocation } from "@/db/location";
 import { dbOption } from "../database";
 import { portOption } from "../port-option";
 import { startServer } from "../server/server";
+import { lazily } from "../server/thread";
 
 interface Options {
   db: string;
@@ -42,8 +43,10 @@ async function serve({ publicHost, dev = false, ...options }: Options): Promise<
     publicUrl: publicHost ?? null,
     onAdminKey: (key) => console.log(`Admin key, shown only this once: ${key}`),
   });
+  // Under `npm start` one Ctrl-C arrives twice, from the terminal and from npm.
+  const stopOnce = lazily(stop);
   for (const signal of ["SIGTERM", "SIGINT"])
-    process.once(signal, () => void stop().then(() => process.exit(0)));
+    process.on(signal, () => void stopOnce().then(() => process.exit(0)));
   console.error(`Database: ${describeLocation(options.db)}`);
   console.log(
     `Toolweight is running at http://${isIPv6(options.host) ? `[${options.host}]` : options.host}:${port}`,

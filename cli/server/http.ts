@@ -4,13 +4,16 @@ import type { Reply } from "@/ingest/http/route";
 import { UserError } from "@/lib/errors";
 
 const STALL_MS = 15_000;
+/** A body that trickles would otherwise keep its share of memory for ever. */
+const UPLOAD_MS = 300_000;
 
 export function send(response: ServerResponse, { status, contentType, body }: Reply): void {
   const headers: Record<string, string | number> = {
     "content-type": contentType,
     "content-length": Buffer.byteLength(body),
   };
-  if (status === 429 || status === 503) headers["retry-after"] = 1;
+  if (status === 429 || status === 503)
+    headers["retry-after"] = Number(response.getHeader("retry-after") ?? 1);
   if (status === 401) headers["www-authenticate"] = "Bearer";
   if (status === 408) headers.connection = "close";
   response.writeHead(status, headers).end(body);
@@ -18,6 +21,16 @@ export function send(response: ServerResponse, { status, contentType, body }: Re
 
 export function redirect(response: ServerResponse, location: string): void {
   response.writeHead(303, { location }).end();
+}
+
+export function requireMethod(
+  { method = "" }: IncomingMessage,
+  response: ServerResponse,
+  ...allowed: string[]
+): void {
+  if (allowed.includes(method)) return;
+  response.setHeader("allow", allowed.join(", "));
+  throw new UserError(`This path does not take ${method}. docs/api.md lists the routes.`, 405);
 }
 
 export function contentTypeOf(request: IncomingMessage): string {
@@ -28,6 +41,10 @@ export function tooLarge(maxBytes: number): UserError {
   return new UserError(`The body is over ${maxBytes} bytes, uncompressed. Send it in smaller batches.`, 413);
 }
 
+function cutOff(): UserError {
+  return new UserError("The upload was cut off. Send it again.");
+}
+
 /** The decompressed body. `reserve` is told of each chunk, and throws to refuse the request. */
 export function readBody(
   request: IncomingMessage,
@@ -35,6 +52,7 @@ export function readBody(
   reserve?: (bytes: number) => void,
 ): Promise<Uint8Array> {
   return new Promise((resolve, reject) => {
+    if (request.destroyed) throw cutOff();
     const encoding = request.headers["content-encoding"]?.toLowerCase() ?? "identity";
     if (encoding !== "identity" && encoding !== "gzip")
       throw new UserError("Content-Encoding must be gzip, or absent.", 415);
@@ -45,6 +63,7 @@ export function readBody(
       () => fail(new UserError("The upload stalled. Send it again.", 408)),
       STALL_MS,
     );
+    const deadlineMs = Date.now() + UPLOAD_MS;
     const chunks: Buffer[] = [];
     let length = 0;
 
@@ -52,6 +71,7 @@ export function readBody(
       clearTimeout(stalled);
       source.off("data", take).off("end", finish);
       gunzip?.destroy();
+      chunks.length = 0;
       // The rest is read and dropped, since a sender that is still writing would miss the answer to a closed socket.
       request.unpipe().resume();
       reject(error);
@@ -62,7 +82,7 @@ export function readBody(
         if (length > maxBytes) throw tooLarge(maxBytes);
         reserve?.(chunk.length);
         chunks.push(chunk);
-        stalled.refresh();
+        if (Date.now() < deadlineMs) stalled.refresh();
       } catch (error) {
         fail(error);
       }
@@ -72,7 +92,7 @@ export function readBody(
       // Not Buffer.concat, whose small results lie in a shared pool that would be copied whole to the writer.
       const body = new Uint8Array(length);
       let at = 0;
-      for (const chunk of chunks) {
+      for (const chunk of chunks.splice(0)) {
         body.set(chunk, at);
         at += chunk.length;
       }
@@ -80,7 +100,7 @@ export function readBody(
     }
 
     source.on("data", take).on("end", finish);
-    request.on("error", () => fail(new UserError("The upload was cut off. Send it again.")));
+    request.on("error", () => fail(cutOff()));
     gunzip?.on("error", () => fail(new UserError("The body is not valid gzip. Check Content-Encoding.")));
   });
 }

@@ -1,19 +1,22 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
-import { errorReply, jsonReply } from "@/ingest/http/route";
 import { allows, roleFor } from "@/lib/access/roles";
+import { errorReply } from "@/ingest/http/route";
 import { isUserError, UserError } from "@/lib/errors";
 import { AUTH_HEADER, ORIGIN_HEADER, ROLE_HEADER, type Role } from "@/lib/service/host";
+import { createBodyBudget } from "./body-budget";
 import { type Exposure, needsKey, originOf, refuseForeign } from "./exposure";
-import { contentTypeOf, redirect, send } from "./http";
+import { createHealthCheck } from "./health";
+import { contentTypeOf, redirect, requireMethod, send } from "./http";
 import { IMPORT_ROUTES } from "./imports";
 import { createIntake } from "./intake";
-import type { PageHandler } from "./pages";
+import { explainWrongMethod, type PageHandler, withReadBody } from "./pages";
 import { createSignIn } from "./sign-in";
 import type { Thread } from "./thread";
 import type { WriterFunctions } from "./writer.worker";
 
 export interface Wiring extends Exposure {
   db: string;
+  dev: boolean;
   writer: Thread<WriterFunctions>;
   ingestPaths: Set<string>;
   pages(): Promise<PageHandler>;
@@ -34,7 +37,13 @@ const PAGE_HEADERS = new Map([
 export function createListener(wiring: Wiring): RequestListener {
   const { writer, ingestPaths } = wiring;
   const intake = createIntake(writer);
+  const withBody = createBodyBudget();
+  const health = createHealthCheck(writer);
   const signIn = createSignIn(writer);
+  const sessionRoutes: Record<string, typeof signIn.start> = {
+    "/api/v1/session": signIn.start,
+    "/api/v1/session/end": signIn.end,
+  };
 
   async function admit(
     request: IncomingMessage,
@@ -63,11 +72,9 @@ export function createListener(wiring: Wiring): RequestListener {
   ): Promise<void> {
     try {
       await admit(request, "ingest");
-      if (request.method !== "POST") {
-        response.setHeader("allow", "POST");
-        throw new UserError("Send events here with POST.", 405);
-      }
-      send(response, await intake(request, path, search));
+      requireMethod(request, response, "POST");
+      const contentType = contentTypeOf(request);
+      send(response, await withBody(request, (body) => intake({ path, search, contentType, body })));
     } catch (error) {
       if (!isUserError(error)) throw error;
       const { status, message } = error;
@@ -89,8 +96,8 @@ export function createListener(wiring: Wiring): RequestListener {
     if (ingestPaths.has(path)) return ingest(request, response, path, search.slice(1));
     if (path === "/healthz") {
       // A load balancer's probe comes under any host name and with no key.
-      await writer.call("checkHealth");
-      return send(response, jsonReply(200, { status: "ok" }));
+      requireMethod(request, response, "GET", "HEAD");
+      return send(response, await health(needsKey(request, wiring)));
     }
 
     const admitted = await admit(request, roleFor(method, path)).catch((error: unknown) => {
@@ -99,19 +106,28 @@ export function createListener(wiring: Wiring): RequestListener {
     });
     if (!admitted) return redirect(response, `/sign-in?${new URLSearchParams({ next: path + search })}`);
     const origin = originOf(request, wiring);
-    if (method === "POST") {
-      if (path === "/api/v1/session") return signIn.start(request, response, origin);
-      if (path === "/api/v1/session/end") return signIn.end(request, response, origin);
-      const importRoute = IMPORT_ROUTES[path];
-      if (importRoute) return importRoute(request, response, { db: wiring.db, local: !admitted.keyNeeded });
-    }
+    const importRoute = IMPORT_ROUTES[path];
+    const sessionRoute = sessionRoutes[path];
+    if (importRoute || sessionRoute) requireMethod(request, response, "POST");
+    if (importRoute) return importRoute(request, response, { db: wiring.db, local: !admitted.keyNeeded });
+    if (sessionRoute) return sessionRoute(request, response, origin);
+
     // Next must route the very path that was checked.
     request.url = path + search;
     request.headers[ROLE_HEADER] = admitted.role ?? "";
     request.headers[AUTH_HEADER] = admitted.keyNeeded ? "on" : "off";
     request.headers[ORIGIN_HEADER] = origin;
     response.setHeaders(PAGE_HEADERS);
-    return (await wiring.pages())(request, response);
+    const pages = await wiring.pages();
+    // Next serves a page under these paths too, where its role would not be asked for.
+    if (path.startsWith("/_next/data/")) throw new UserError("There is no such path.", 404);
+    if (!path.startsWith("/api/")) {
+      if (!wiring.dev) requireMethod(request, response, "GET", "HEAD");
+      return pages(request, response);
+    }
+    explainWrongMethod(response, method);
+    if (method === "GET" || method === "HEAD") return pages(request, response);
+    return withBody(request, (body) => pages(withReadBody(request, body), response));
   }
 
   return (request, response) => {

@@ -22,7 +22,6 @@ const functions = {
   operate: async (name: string, args: unknown[]) => callOperation(await database(), name, args),
   operateOnDemo: async (name: string, args: unknown[]) => callOperation(await demo(), name, args),
   open: async () => void (await database()),
-  close: async () => (await database()).store.close(),
 };
 
 export type ReaderFunctions = typeof functions;

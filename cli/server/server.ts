@@ -19,6 +19,8 @@ export interface ServerOptions extends Exposure {
 
 /** How long requests get to finish when the server is told to stop. */
 const DRAIN_MS = 20_000;
+const WARM_UP_AFTER_MS = 1000;
+const MAX_WAITING_OPERATIONS = 512;
 
 export async function startServer(options: ServerOptions): Promise<{ port: number; stop(): Promise<void> }> {
   const { db, host, port } = options;
@@ -31,10 +33,15 @@ export async function startServer(options: ServerOptions): Promise<{ port: numbe
     const key = await writer.call("ensureAdminKey");
     if (key) options.onAdminKey(key);
   });
-  provideHost({
-    service: serviceOver((name, args) => reader.call("operate", name, args)),
-    demo: serviceOver((name, args) => reader.call("operateOnDemo", name, args)),
-  });
+  let waitingOperations = 0;
+  const serviceOn = (method: "operate" | "operateOnDemo") =>
+    serviceOver(async (name, args) => {
+      if (waitingOperations >= MAX_WAITING_OPERATIONS)
+        throw new UserError("The server has more queries than it can answer just now. Try again.", 503);
+      waitingOperations++;
+      return reader.call(method, name, args).finally(() => waitingOperations--);
+    });
+  provideHost({ service: serviceOn("operate"), demo: serviceOn("operateOnDemo") });
 
   try {
     const ingestPaths = new Set(await writer.call("open"));
@@ -53,8 +60,8 @@ export async function startServer(options: ServerOptions): Promise<{ port: numbe
     await writer.stop();
     throw error;
   }
-  // These start ahead of the first page. If one fails, that page reports it.
-  void Promise.allSettled([reader.call("open"), pages()]);
+  // These start ahead of the first page, but after senders that waited for a restart. If one fails, that page reports it.
+  setTimeout(() => Promise.allSettled([reader.call("open"), pages()]), WARM_UP_AFTER_MS).unref();
 
   return {
     port: (server.address() as AddressInfo).port,
@@ -66,10 +73,9 @@ export async function startServer(options: ServerOptions): Promise<{ port: numbe
       await closed;
       clearInterval(sweep);
       clearTimeout(deadline);
-      for (const thread of [reader, writer]) {
-        await (thread as typeof reader).call("close").catch(() => {});
-        await thread.stop();
-      }
+      await reader.stop();
+      await writer.call("close").catch(() => {});
+      await writer.stop();
     },
   };
 }

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { parseCookie, stringifySetCookie } from "cookie";
 import { errorReply } from "@/ingest/http/route";
-import { type Credential, SESSION_SECONDS } from "@/lib/access/sessions";
+import { type Credential, FAILURE_WINDOW_MS, SESSION_SECONDS } from "@/lib/access/sessions";
 import type { Role } from "@/lib/service/host";
 import { readBody, redirect, send } from "./http";
 import type { Thread } from "./thread";
@@ -44,7 +44,10 @@ export function createSignIn(writer: Thread<WriterFunctions>) {
       const form = new URLSearchParams(new TextDecoder().decode(await readBody(request, FORM_BYTES)));
       const wanted = form.get("next") ?? "";
       const next = /^\/(?![/\\])[!-~]*$/.test(wanted) ? wanted : "/";
-      const caller = `${request.socket.remoteAddress} ${String(request.headers["x-forwarded-for"]).split(",").at(-1)}`;
+      const caller = {
+        peer: request.socket.remoteAddress ?? "",
+        forwardedFor: String(request.headers["x-forwarded-for"]).split(",").at(-1)?.trim() ?? "",
+      };
       const result = await writer.call("signIn", form.get("key")?.trim() ?? "", caller);
       if ("session" in result) {
         setSession(response, origin, result.session, SESSION_SECONDS);
@@ -52,6 +55,7 @@ export function createSignIn(writer: Thread<WriterFunctions>) {
       } else if (isBrowsing(request)) {
         redirect(response, `/sign-in?${new URLSearchParams({ error: result.error, next })}`);
       } else if (result.error === "slow") {
+        response.setHeader("retry-after", FAILURE_WINDOW_MS / 1000);
         send(response, errorReply(429, "Too many failed sign-ins. Wait a minute."));
       } else {
         send(response, errorReply(401, "That is not a viewer or admin key."));

@@ -17,9 +17,12 @@ export interface Thread<F extends Functions> {
   stop(): Promise<void>;
 }
 
-/** Runs a worker. If it dies, its pending calls fail with a 503 and the next call starts another. */
+const RESTART_MS = 1000;
+
+/** Runs a worker. If it dies, its pending calls fail with a 503 and another starts. */
 export function startThread<F extends Functions>(name: string, workerData: unknown): Thread<F> {
   let current: { worker: Worker; rpc: BirpcReturn<Remote> } | undefined;
+  let stopped = false;
 
   function start() {
     const worker = new Worker(packagePath(`dist/cli/server/${name}.worker.js`), { workerData, name });
@@ -35,18 +38,26 @@ export function startThread<F extends Functions>(name: string, workerData: unkno
     worker.on("exit", () => {
       current = undefined;
       rpc.$close(new UserError(`The server's ${name} thread stopped and is starting again. Try again.`, 503));
+      // A worker has background work too, so it cannot wait for the next call.
+      setTimeout(() => {
+        if (!stopped) current ??= start();
+      }, RESTART_MS).unref();
     });
     return { worker, rpc };
   }
 
   return {
     async call(method, ...args) {
+      if (stopped) throw new UserError("The server is stopping. Try again.", 503);
       current ??= start();
       const answer = await current.rpc.run(method, args);
       if ("refusal" in answer) throw new UserError(answer.refusal, answer.status);
       return answer.value as never;
     },
-    stop: async () => void (await current?.worker.terminate()),
+    async stop() {
+      stopped = true;
+      await current?.worker.terminate();
+    },
   };
 }
 

@@ -2,7 +2,7 @@ import { workerData } from "node:worker_threads";
 import { eventsRoute } from "@/ingest/http/events";
 import { errorReply, type Reply, type WriteRequest, type WriteRoute } from "@/ingest/http/route";
 import { TELEMETRY_ROUTES } from "@/ingest/http/telemetry-routes";
-import { type Credential, ensureAdminKey, roleOf, signIn, signOut } from "@/lib/access/sessions";
+import { type Caller, type Credential, ensureAdminKey, roleOf, signIn, signOut } from "@/lib/access/sessions";
 import { isUserError } from "@/lib/errors";
 import type { Sink } from "@/lib/event/sink";
 import { collection } from "@/lib/store/collection";
@@ -17,11 +17,13 @@ const ROUTES = new Map<string, WriteRoute>(
   Object.entries({ "/api/v1/events": eventsRoute, ...TELEMETRY_ROUTES }),
 );
 const IDLE_AFTER_MS = 2000;
+/** Short, as a sender that is told to retry holds no memory here. */
+const LOCK_WAIT_MS = 5000;
 const PROBE_CHARS = 1 << 20;
 
 const probes = collection<string>("probe");
 const database = lazily(async () => {
-  const context = await openContext(workerData.db);
+  const context = await openContext(workerData.db, { verify: true, lockWaitMs: LOCK_WAIT_MS });
   return { ...context, sink: createSink(context) };
 });
 
@@ -69,7 +71,7 @@ const functions = {
     lastWriteFailed = false;
   },
   roleOf: async (credential: Credential) => roleOf(await database(), credential),
-  signIn: async (key: string, caller: string) => signIn(await database(), key, caller),
+  signIn: async (key: string, caller: Caller) => signIn(await database(), key, caller),
   signOut: async (session: string) => signOut(await database(), session),
   ensureAdminKey: async () => ensureAdminKey(await database()),
   close: async () => (await database()).store.close(),

@@ -1,16 +1,29 @@
 import type { Role } from "@/lib/service/host";
 import { collection } from "@/lib/store/collection";
 import type { Context, ReadTx } from "@/lib/store/store";
-import { addKey, hashSecret, keyDocuments, newSecret } from "./keys";
+import { type AccessKey, addKey, hashSecret, keyDocuments, newSecret } from "./keys";
 
 export const SESSION_SECONDS = 30 * 86_400;
-const FAILURE_WINDOW_MS = 60_000;
+export const FAILURE_WINDOW_MS = 60_000;
 const FAILURES_PER_CALLER = 5;
-/** A caller can make up forwarding headers, so there is a limit for all of them together too. */
-const FAILURES_IN_ALL = 100;
+/** A caller can make up forwarding headers, so the address that connects has a limit too. */
+const FAILURES_PER_PEER = 100;
+const FAILURES_KEPT = 1000;
+
+/** The address that connects, and the one that a proxy there speaks for. */
+export interface Caller {
+  peer: string;
+  forwardedFor: string;
+}
+
+interface Failure {
+  peer: string;
+  caller: string;
+  atMs: number;
+}
 
 const sessions = collection<{ keyHash: string; expiresMs: number }>("sessions");
-const failures = collection<{ caller: string; atMs: number }[]>("sign-in-failures");
+const failures = collection<Failure[]>("sign-in-failures");
 
 export type Credential = { key: string } | { session: string };
 
@@ -28,27 +41,26 @@ export function roleOf({ store, now }: Context, credential: Credential): Promise
   });
 }
 
-/** `caller` tells callers apart for the limit on failed attempts, such as by address. */
 export async function signIn(
   { store, now }: Context,
   key: string,
-  caller: string,
+  { peer, forwardedFor }: Caller,
 ): Promise<{ session: string } | { error: "wrong" | "slow" }> {
-  const who = hashSecret(caller).slice(0, 16);
+  const attempt = { peer: fingerprint(peer), caller: fingerprint(`${peer} ${forwardedFor}`), atMs: now() };
   const recentFailures = async (tx: ReadTx) =>
     ((await failures.get(tx, "all")) ?? []).filter(({ atMs }) => atMs > now() - FAILURE_WINDOW_MS);
+  const isOverLimit = (recent: Failure[]) =>
+    recent.filter(({ peer }) => peer === attempt.peer).length >= FAILURES_PER_PEER ||
+    recent.filter(({ caller }) => caller === attempt.caller).length >= FAILURES_PER_CALLER;
+  // A caller past the limit does not get to take the lock that events need.
+  if (isOverLimit(await store.read(recentFailures))) return { error: "slow" };
   return store.write(async (tx) => {
     const recent = await recentFailures(tx);
-    if (
-      recent.length >= FAILURES_IN_ALL ||
-      recent.filter((failure) => failure.caller === who).length >= FAILURES_PER_CALLER
-    ) {
-      return { error: "slow" };
-    }
+    if (isOverLimit(recent)) return { error: "slow" };
     const keyHash = hashSecret(key);
     const role = (await keyDocuments.get(tx, keyHash))?.role;
     if (!role || role === "ingest") {
-      await failures.put(tx, "all", [...recent, { caller: who, atMs: now() }]);
+      await failures.put(tx, "all", [...recent, attempt].slice(-FAILURES_KEPT));
       return { error: "wrong" };
     }
     const expired = [...(await sessions.list(tx))].filter(([, { expiresMs }]) => expiresMs <= now());
@@ -67,11 +79,17 @@ export function signOut({ store }: Context, session: string): Promise<void> {
 }
 
 /** Makes an admin key if there is none, so that someone can get in. */
-export function ensureAdminKey({ store, now }: Context): Promise<string | null> {
+export async function ensureAdminKey({ store, now }: Context): Promise<string | null> {
+  const hasAdmin = (keys: Map<string, AccessKey>) => [...keys.values()].some(({ role }) => role === "admin");
+  if (hasAdmin(await store.read(keyDocuments.list))) return null;
   return store.write(async (tx) => {
-    const keys = [...(await keyDocuments.list(tx)).values()];
-    if (keys.some(({ role }) => role === "admin")) return null;
-    const name = keys.some((key) => key.name === "admin") ? `admin-${now()}` : "admin";
+    const keys = await keyDocuments.list(tx);
+    if (hasAdmin(keys)) return null;
+    const name = [...keys.values()].some((key) => key.name === "admin") ? `admin-${now()}` : "admin";
     return (await addKey(tx, name, "admin", now())).key;
   });
+}
+
+function fingerprint(address: string): string {
+  return hashSecret(address).slice(0, 16);
 }

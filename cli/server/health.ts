@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorReply, jsonReply, type Reply } from "@/ingest/http/route";
+import { messageOf } from "@/lib/errors";
+import type { Thread } from "./thread";
+import type { WriterFunctions } from "./writer.worker";
+
+const ANSWER_MS = 10_000;
+
+/** Says whether events could be stored now. Probes that overlap share one check, as anyone may send them. */
+export function createHealthCheck(writer: Thread<WriterFunctions>) {
+  let check: Promise<string | null> | undefined;
+  let lastProblem: string | null = null;
+
+  return async (toStranger: boolean): Promise<Reply> => {
+    check ??= writer
+      .call("checkHealth")
+      .then(() => null, messageOf)
+      .finally(() => {
+        check = undefined;
+      });
+    const problem = await Promise.race([
+      check,
+      sleep(ANSWER_MS, "The database or the writer does not answer.", { ref: false }),
+    ]);
+    if (problem !== lastProblem) console.error(problem ? `Unhealthy: ${problem}` : "Healthy again.");
+    lastProblem = problem;
+    if (!problem) return jsonReply(200, { status: "ok" });
+    // The cause names a path or a host.
+    return errorReply(503, toStranger ? "Events cannot be stored; the server's log has the cause." : problem);
+  };
+}
