@@ -6,9 +6,18 @@ import { scratchPath } from "./scratch";
 
 export const CLI = packagePath("dist/cli/main.js");
 
+/** `through` is a command that starts Node in turn, such as with fewer rights. */
+function launch(through: string[], args: string[], env: object) {
+  const [program, ...rest] = [...through, process.execPath, ...args];
+  return spawn(program!, rest, { env: { ...process.env, ...env } });
+}
+
 /** Runs the built command to its end. */
-export async function run(args: string[], { input = "", env = {}, cli = CLI } = {}) {
-  const child = spawn(process.execPath, [cli, ...args], { env: { ...process.env, ...env } });
+export async function run(
+  args: string[],
+  { input = "", env = {}, cli = CLI, through = [] as string[] } = {},
+) {
+  const child = launch(through, [cli, ...args], env);
   child.stdin.on("error", () => {}).end(input);
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
@@ -24,10 +33,9 @@ export async function startServer({
   args = [] as string[],
   env = {},
   cli = CLI,
+  through = [] as string[],
 } = {}) {
-  const child = spawn(process.execPath, [cli, "serve", "--port", "0", "--db", db, ...args], {
-    env: { ...process.env, ...env },
-  });
+  const child = launch(through, [cli, "serve", "--port", "0", "--db", db, ...args], env);
   const exited = once(child, "exit");
   let output = "";
   const url = await new Promise<string>((resolve, reject) => {
