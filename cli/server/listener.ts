@@ -1,6 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
-import { allows, roleFor } from "@/lib/access/roles";
 import { errorReply } from "@/ingest/http/route";
+import { allows, roleFor } from "@/lib/access/roles";
 import { isUserError, UserError } from "@/lib/errors";
 import { AUTH_HEADER, ORIGIN_HEADER, ROLE_HEADER, type Role } from "@/lib/service/host";
 import { createBodyBudget } from "./body-budget";
