@@ -1,3 +1,4 @@
+import { redirect } from "next/navigation";
 import { z } from "zod";
 import { Filters } from "@/app/filters";
 import { page, type Visit } from "@/app/page-handler";
@@ -5,13 +6,14 @@ import { NoCalls } from "@/components/no-calls";
 import { ResultSimulator } from "@/components/simulate/result-simulator";
 import { ServerSimulator } from "@/components/simulate/server-simulator";
 import { ToolSimulator } from "@/components/simulate/tool-simulator";
-import { readOthers, readTrial } from "@/components/simulate/trial";
+import { planPath, readOthers, readTrial } from "@/components/simulate/trial";
 import { ViewSwitch } from "@/components/simulate/view-switch";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { BUILT_IN_SERVER } from "@/lib/event/event";
 import type { Tool } from "@/lib/query/answers";
+import type { Query } from "@/lib/query/query";
 import { planSchema, simulationSchema } from "@/lib/simulate/request";
 import { validate } from "@/lib/validate";
 
@@ -24,6 +26,7 @@ const stateSchema = simulationSchema.extend({
 
 export default page(async (visit) => {
   const { service, params } = visit;
+  if (params.plan) redirect(planPath({ id: params.plan }));
   const url = { get: (name: string) => params[name] ?? null };
   const state = validate(stateSchema, { view: params.view, ...readTrial(url), others: readOthers(url) });
   const stored = (await service.facets()).calls > 0;
@@ -53,7 +56,7 @@ export default page(async (visit) => {
 });
 
 async function toolView(visit: Visit, stored: boolean) {
-  const { server, tool } = visit.query;
+  const { server, tool } = await wanted(visit);
   const tools = (await toolsToPick(visit)).map(({ server, tool }) => ({ server, tool }));
   const found = tools.find(
     (each) => each.server === (server ?? each.server) && each.tool === (tool ?? each.tool),
@@ -67,6 +70,13 @@ async function toolView(visit: Visit, stored: boolean) {
       filters={<Filters hide={["server", "tool", "client", "built_in"]} />}
     />
   );
+}
+
+/** The tool that the URL names, or else the one that most needs a fix. */
+async function wanted({ service, query }: Visit): Promise<Pick<Query, "server" | "tool">> {
+  if (query.tool !== null) return query;
+  const { findings } = await service.findings({ ...query, client: null });
+  return findings.find(({ fix, server }) => fix.fixes.length > 0 && server !== BUILT_IN_SERVER) ?? query;
 }
 
 async function serverView(visit: Visit, stored: boolean) {

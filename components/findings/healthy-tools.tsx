@@ -2,14 +2,14 @@ import { toolPath } from "@/components/links";
 import { SURFACE } from "@/components/ui/card";
 import { Icon } from "@/components/ui/icon";
 import { Link } from "@/components/ui/link";
-import { formatCount, formatTokens, plural } from "@/lib/format";
-import type { Tool } from "@/lib/query/answers";
+import type { FindingList } from "@/lib/findings/finding";
+import { formatCount, plural } from "@/lib/format";
 import { toolKey } from "@/lib/report/report";
 
 const MOST_LISTED = 200;
 
-/** Tools with nothing to fix, folded away. One of which no size is known has not been judged, and says so. */
-export function HealthyTools({ tools }: { tools: Tool[] }) {
+/** Tools with nothing to fix, folded away. One whose fields could not be judged says so. */
+export function HealthyTools({ tools }: { tools: FindingList["healthy_tools"] }) {
   if (tools.length === 0) return null;
   return (
     <details className={`${SURFACE} group`}>
@@ -28,12 +28,13 @@ export function HealthyTools({ tools }: { tools: Tool[] }) {
               <span className="text-muted">{tool.server}</span>
             </Link>
             <span className="whitespace-nowrap text-muted tabular-nums">
-              {tool.tokens ? `p95 ${formatTokens(tool.tokens.p95)} tokens` : "size unknown"}
+              {plural(tool.calls, "call")}
+              {tool.sizes_only && ", contents unseen"}
             </span>
           </li>
         ))}
         {tools.length > MOST_LISTED && (
-          <li className="py-1 text-muted">and {formatCount(tools.length - MOST_LISTED)} smaller ones</li>
+          <li className="py-1 text-muted">and {formatCount(tools.length - MOST_LISTED)} more</li>
         )}
       </ul>
     </details>

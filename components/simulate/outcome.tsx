@@ -40,7 +40,7 @@ export function OutcomeVerdicts({ simulation }: { simulation: Simulation }) {
       >
         {tried &&
           before.tokens > 0 &&
-          `${asChange(saving.tokens / before.tokens, formatShare)} at full size. `}
+          `${formatShare(Math.abs(saving.tokens) / before.tokens)} ${saving.tokens < 0 ? "more" : "fewer"} at full size. `}
         {after.res_bytes !== null && `${formatBytes(after.res_bytes)} on the wire.`}
       </Verdict>
       {basis !== "result" && (

@@ -3,6 +3,7 @@ import { useCallback } from "react";
 import { requestJson } from "@/components/request";
 import { useApiUrl } from "@/components/shell/viewer";
 import { Icon } from "@/components/ui/icon";
+import { Notice } from "@/components/ui/notice";
 import type { FindingList } from "@/lib/findings/finding";
 import type { FixInput } from "@/lib/simulate/fix";
 import { withFixes, withoutFixes } from "./fix-choices";
@@ -16,38 +17,47 @@ export function Suggestions({ trial, onChange }: { trial: ToolTrial; onChange(fi
   const { answer, error } = useAnswer(
     useCallback((signal) => requestJson<FindingList>(url, { signal }), [url]),
   );
-  const findings = answer?.findings.filter(({ fix }) => fix.fixes.length > 0);
+  const findings = answer?.findings.filter(({ fix, status }) => fix.fixes.length > 0 && status !== "fixed");
+  const fixed = answer?.findings.find(({ status }) => status === "fixed");
   const inUse = new Set(fixes.map(identity));
   return (
-    <fieldset aria-label="Suggested fixes" className="flex min-h-7 min-w-0 flex-wrap items-center gap-1.5">
-      <span className="mr-1 text-muted">
-        {error ??
-          (!findings
-            ? "Looking for fixes…"
-            : findings.length > 0
-              ? "Suggested"
-              : "No finding suggests a fix for this tool.")}
-      </span>
-      {findings?.map(({ id, title, fix }) => {
-        const on = fix.fixes.every((each) => inUse.has(identity(each)));
-        const names = fix.fixes.map((each) => each.fix);
-        return (
-          <button
-            key={id}
-            type="button"
-            aria-pressed={on}
-            onClick={() => onChange(on ? withoutFixes(fixes, names) : withFixes(fixes, fix.fixes))}
-            className={clsx(
-              "inline-flex min-h-7 items-center gap-1 rounded-2xl border px-2.5 text-left font-medium",
-              on ? "border-accent/40 bg-accent-soft text-accent" : "bg-card hover:border-edge",
-            )}
-          >
-            <Icon name={on ? "check" : "plus"} />
-            {title}
-          </button>
-        );
-      })}
-    </fieldset>
+    <>
+      {fixed && (
+        <Notice tone="warn">
+          These figures include calls from before a fix, so savings are overstated. “{fixed.title}”:{" "}
+          {fixed.status_note} Pick the newest version or a shorter time above.
+        </Notice>
+      )}
+      <fieldset aria-label="Suggested fixes" className="flex min-h-7 min-w-0 flex-wrap items-center gap-1.5">
+        <span className="mr-1 text-muted">
+          {error ??
+            (!findings
+              ? "Looking for fixes…"
+              : findings.length > 0
+                ? "Suggested"
+                : "No open finding suggests a fix for this tool.")}
+        </span>
+        {findings?.map(({ id, title, fix }) => {
+          const on = fix.fixes.every((each) => inUse.has(identity(each)));
+          const names = fix.fixes.map((each) => each.fix);
+          return (
+            <button
+              key={id}
+              type="button"
+              aria-pressed={on}
+              onClick={() => onChange(on ? withoutFixes(fixes, names) : withFixes(fixes, fix.fixes))}
+              className={clsx(
+                "inline-flex min-h-7 items-center gap-1 rounded-2xl border px-2.5 text-left font-medium",
+                on ? "border-accent/40 bg-accent-soft text-accent" : "bg-card hover:border-edge",
+              )}
+            >
+              <Icon name={on ? "check" : "plus"} />
+              {title}
+            </button>
+          );
+        })}
+      </fieldset>
+    </>
   );
 }
 

@@ -48,5 +48,5 @@ export function simulatorPath(trial: ToolTrial, others?: ToolTrial[]): string {
 }
 
 export function planPath({ id }: { id: string }): string {
-  return `/plans/${id}`;
+  return `/plans/${encodeURIComponent(id)}`;
 }

@@ -53,7 +53,9 @@ export function Waterfall({ before, after, steps }: Pick<Simulation, "before" | 
   const ticks = getNiceTickValues([0, Math.max(...levels) || 1], 4, measure === "cost");
   const top = ticks.at(-1) ?? 1;
   const at = (value: number) => `${(100 * value) / top}%`;
-  const thresholds = measure === "tokens" ? THRESHOLDS.filter(({ tokens }) => tokens <= top) : [];
+  // Close to zero, their labels would overlap.
+  const thresholds =
+    measure === "tokens" ? THRESHOLDS.filter(({ tokens }) => tokens <= top && tokens >= top / 20) : [];
 
   const row = (label: ReactNode, from: number, to: number, fill: string, figure: string) => (
     <>

@@ -64,7 +64,7 @@ export function Workbench({
   const { before, after, saving, fields, assumptions } = simulation;
   const controls = { simulation, fixes, onChange: setFixes };
   return (
-    <div aria-busy={pending} className="flex flex-col gap-4">
+    <div aria-busy={pending} className="flex flex-col gap-4 **:scroll-mb-16">
       {pending && <ProgressBar />}
       <OutcomeVerdicts simulation={simulation} />
       {lead}

@@ -93,6 +93,16 @@ describe.skipIf(!CHROMIUM)("from a heavy field to a plan", () => {
     await expectAccessible(page);
   });
 
+  test("findings are filtered by the team that owns their server", async () => {
+    const page = await openPage(server.url);
+    await page.request.patch("/api/v1/admin/settings", { data: { teams: { gateway: "payments" } } });
+    await visit(page, "/findings");
+    await page.getByText("Minify the JSON").waitFor();
+    await page.getByLabel("Team").selectOption("payments");
+    await until(() => page.getByText("Minify the JSON").count()).toBe(0);
+    await page.getByText(`${ODD_NAME} · gateway · 20 calls · team payments`).waitFor();
+  });
+
   test("a pasted result is rewritten exactly, and stays out of the address", async () => {
     const page = await openPage(`${server.url}/simulate?view=result`);
     const pasted = JSON.stringify(issues(12), null, 2);

@@ -17,7 +17,7 @@ import { STATUSES } from "@/lib/findings/finding";
 import { ACTIVE, parseStatuses } from "@/lib/findings/life";
 import { formatCount, plural } from "@/lib/format";
 import { parsePaging } from "@/lib/query/paging";
-import { toolKey } from "@/lib/report/report";
+
 import { fixVerdict, limitsVerdict } from "@/lib/report/verdicts";
 
 export const metadata = { title: "Findings" };
@@ -40,7 +40,7 @@ const NONE: Record<string, [title: string, help: string]> = {
 export default page(async ({ service, query, params }) => {
   const statuses = parseStatuses(params.status);
   const { offset, limit } = parsePaging(params);
-  const [{ findings, counts }, board] = await Promise.all([
+  const [{ findings, counts, healthy_tools }, board] = await Promise.all([
     service.findings(query, STATUSES),
     service.leaderboard(query),
   ]);
@@ -59,8 +59,7 @@ export default page(async ({ service, query, params }) => {
     );
 
   const toFix = findings.filter(({ status }) => ACTIVE.includes(status));
-  const faulty = new Set(toFix.map(toolKey));
-  const healthy = board.tools.filter((tool) => !faulty.has(toolKey(tool)));
+
   const chosen = findings.filter(({ status }) => statuses.includes(status));
   const shown = chosen.slice(offset, offset + limit);
   const urgent = shown.filter(({ over_limit, status }) => over_limit && ACTIVE.includes(status));
@@ -75,8 +74,8 @@ export default page(async ({ service, query, params }) => {
           tone={counts.regressed > 0 ? "bad" : toFix.length > 0 ? "neutral" : "good"}
           value={plural(toFix.length, "finding")}
         >
-          {formatCount(board.tools.length - healthy.length)} of {plural(board.tools.length, "tool")} could be
-          lighter. {formatCount(counts.regressed)} regressed, {formatCount(counts.fixed)} fixed and{" "}
+          {formatCount(board.tools.length - healthy_tools.length)} of {plural(board.tools.length, "tool")}{" "}
+          could be lighter. {formatCount(counts.regressed)} regressed, {formatCount(counts.fixed)} fixed and{" "}
           {formatCount(counts.dismissed)} dismissed.
         </Verdict>
         <StatedVerdict verdict={limitsVerdict(board)} />
@@ -114,7 +113,7 @@ export default page(async ({ service, query, params }) => {
         limit={limit}
         total={chosen.length}
       />
-      <HealthyTools tools={healthy} />
+      <HealthyTools tools={healthy_tools} />
     </>
   );
 });
