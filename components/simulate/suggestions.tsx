@@ -24,7 +24,7 @@ export function Suggestions({ trial, onChange }: { trial: ToolTrial; onChange(fi
     <>
       {fixed && (
         <Notice tone="warn">
-          These figures include calls from before a fix, so savings are overstated. “{fixed.title}”:{" "}
+          These figures include calls from before a fix, so savings may be overstated. “{fixed.title}”:{" "}
           {fixed.status_note} Pick the newest version or a shorter time above.
         </Notice>
       )}

@@ -13,7 +13,7 @@ import { Icon } from "@/components/ui/icon";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Verdict, Verdicts } from "@/components/ui/verdicts";
-import { formatCount, formatTime, formatUsd, plural } from "@/lib/format";
+import { formatCount, formatTime, plural } from "@/lib/format";
 import { toolKey } from "@/lib/report/report";
 import { toolName } from "@/lib/report/verdicts";
 import type { PlanItem } from "@/lib/simulate/answers";
@@ -66,13 +66,12 @@ export default page(async ({ service, query, params }) => {
       />
       <Verdicts>
         <Verdict
-          sentence
           label="Per month"
           tone={savingTone(saving_per_month.cached_usd)}
           value={moneySaved(saving_per_month.cached_usd)}
         >
-          Across {plural(items.length, "tool")}, with caching. Without, the saving is{" "}
-          {formatUsd(saving_per_month.uncached_usd)}.
+          Across {plural(items.length, "tool")}, with caching.{" "}
+          {saving_per_month.uncached_usd !== null && `${moneySaved(saving_per_month.uncached_usd)} without.`}
         </Verdict>
         <Verdict
           label="Still over a limit"
