@@ -103,6 +103,12 @@ for (const [name, available, create] of [
       expect(await context.sink(row)).toMatchObject({ duplicates: 1 });
     });
 
+    test("the filters offer only what some stored call has", async () => {
+      const event = { id: "1", ts: START, tool: "t", client: "codex-mcp-client" };
+      const context = await open([event, { ...event, client: "cursor", version: "2" }]);
+      expect(await facets(context)).toMatchObject({ clients: ["codex"], versions: [], calls: 1 });
+    });
+
     test("tasks cost the sum of their calls, dearest first", async () => {
       const events = randomEvents(2, 6000, 10);
       const context = await open(events.slice(0, 5000));

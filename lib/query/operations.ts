@@ -1,7 +1,5 @@
 import { hash53 } from "@/lib/hash";
 import { readSettings } from "@/lib/settings/settings";
-import { countCalls } from "@/lib/store/call-blocks";
-import { cover, DAY_MS } from "@/lib/store/days";
 import { readState } from "@/lib/store/state";
 import type { Context } from "@/lib/store/store";
 import type {
@@ -16,6 +14,7 @@ import type {
   ToolDetail,
 } from "./answers";
 import { describeTask } from "./describe-tasks";
+import { listFacets } from "./facets";
 import { rankTools } from "./leaderboard";
 import type { Paging } from "./paging";
 import { EVERYTHING, type Query } from "./query";
@@ -24,7 +23,7 @@ import { profileSizes } from "./size-profiles";
 import { drawSparklines } from "./sparklines";
 import { taskUseCollector } from "./task-use";
 import { describeTool } from "./tool-detail";
-import { clientName, withView } from "./view";
+import { withView } from "./view";
 
 export function leaderboard(context: Context, query: Query): Promise<Leaderboard> {
   return withView(context, query, rankTools);
@@ -60,20 +59,7 @@ export function taskDetail(context: Context, query: Query, task: string): Promis
 }
 
 export function facets(context: Context): Promise<Facets> {
-  return withView(context, EVERYTHING, async (view) => {
-    const sorted = (names: Iterable<string>) => [...new Set(names)].filter((name) => name !== "").sort();
-    const all = (field: "server" | "client" | "version" | "model") =>
-      new Set(view.selected.map((id) => view.series[id]![field]));
-    const { summaries, raw } = cover(view.blocks, view, view, DAY_MS);
-    return {
-      servers: sorted(all("server")),
-      clients: sorted([...all("client")].map(clientName)),
-      versions: sorted(all("version")),
-      models: sorted(all("model")),
-      teams: sorted(Object.values(view.settings.teams)),
-      calls: countCalls([...summaries, ...raw]),
-    };
-  });
+  return withView(context, EVERYTHING, listFacets);
 }
 
 export async function sources({ store }: Context): Promise<SourceStatus[]> {
