@@ -14,6 +14,12 @@ export function basesOf(calls: Record<Basis, number>): Basis[] {
   return BASES.filter((basis) => calls[basis] > 0).sort((a, b) => calls[b] - calls[a]);
 }
 
+/** The commonest basis, with a plus where there are others. */
+export function labelBasis(calls: Record<Basis, number>): string | undefined {
+  const [basis, other] = basesOf(calls);
+  return basis && `${BASIS_WORDS[basis].label}${other ? " +" : ""}`;
+}
+
 export function describeBasis(calls: Record<Basis, number>): string {
   const parts = basesOf(calls).map((basis) => `${formatCount(calls[basis])} ${BASIS_WORDS[basis].meaning}`);
   return `Calls by the basis of their tokens: ${parts.join("; ") || "none is known"}.`;

@@ -1,4 +1,4 @@
-import { BASIS_WORDS, basesOf, describeBasis } from "@/components/basis";
+import { describeBasis, labelBasis } from "@/components/basis";
 import { Sparkline } from "@/components/charts/sparkline";
 import { FlagBadge } from "@/components/flag-badge";
 import { type Column, figure } from "@/components/tables/column";
@@ -53,12 +53,8 @@ function FewCalls() {
 }
 
 function Tokens(row: ToolRow) {
-  const [basis, other] = basesOf(row.basis);
   return (
-    <Stacked
-      note={basis && `${BASIS_WORDS[basis].label}${other ? " +" : ""}`}
-      title={describeBasis(row.basis)}
-    >
+    <Stacked note={labelBasis(row.basis)} title={describeBasis(row.basis)}>
       <span className="relative">
         {restsOnBytes(row) && "≈ "}
         {formatTokens(row.tokens)}

@@ -1,3 +1,4 @@
+import { describeBasis, labelBasis } from "@/components/basis";
 import { taskPath } from "@/components/links";
 import { BarCell } from "@/components/tables/bar-cell";
 import type { Column } from "@/components/tables/column";
@@ -7,6 +8,7 @@ import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { formatCount, formatTime, formatTokens, formatUsd } from "@/lib/format";
 import type { Task } from "@/lib/query/answers";
+import { restsOnBytes } from "@/lib/report/flags";
 
 export function TaskTable({ tasks, timeZone }: { tasks: Task[]; timeZone: string }) {
   const topUsd = tasks[0]?.cost.cached_usd ?? 0;
@@ -46,7 +48,17 @@ export function TaskTable({ tasks, timeZone }: { tasks: Task[]; timeZone: string
       className: "py-0!",
       cell: (task) => <Stacked note={describeGaps(task)}>{formatCount(task.calls)}</Stacked>,
     },
-    { id: "tokens", header: "Tokens", numeric: true, cell: (task) => formatTokens(task.tokens) },
+    {
+      id: "tokens",
+      header: "Tokens",
+      numeric: true,
+      className: "py-0!",
+      cell: (task) => (
+        <Stacked note={labelBasis(task.basis)} title={describeBasis(task.basis)}>
+          {describeTokens(task)}
+        </Stacked>
+      ),
+    },
     {
       id: "started",
       header: "Started",
@@ -59,6 +71,10 @@ export function TaskTable({ tasks, timeZone }: { tasks: Task[]; timeZone: string
   return (
     <Table label="Tasks" columns={columns.filter(({ id }) => measured || id !== "measured")} rows={tasks} />
   );
+}
+
+export function describeTokens(task: Task): string {
+  return `${restsOnBytes(task) ? "≈ " : ""}${formatTokens(task.tokens)}`;
 }
 
 /** The calls that a task's cost leaves out. */

@@ -154,6 +154,8 @@ export interface Task {
   calls: number;
   unsized: number;
   unpriced: number;
+  /** Calls, by where their tokens come from. */
+  basis: Record<Basis, number>;
   tokens: number | null;
   cost: Cost;
   measured_usd: number | null;

@@ -1,5 +1,6 @@
 import { addKnown, replayCost, sumCosts } from "@/lib/cost/replay";
-import { FLAG, NO_TASK, UNKNOWN } from "@/lib/store/calls";
+import { BASES } from "@/lib/event/event";
+import { BASIS_SHIFT, FLAG, NO_TASK, UNKNOWN } from "@/lib/store/calls";
 import { JUDGED_COLUMNS, Verdict } from "@/lib/store/rules";
 import type { Collector } from "@/lib/store/scan";
 import { taskHash } from "@/lib/store/to-calls";
@@ -23,6 +24,7 @@ const emptyTotals = () => ({
   calls: 0,
   unsized: 0,
   unpriced: 0,
+  basis: { billed: 0, reported: 0, content: 0, size: 0 },
   tokens: 0,
   measuredNanoUsd: null as number | null,
   firstMs: Number.POSITIVE_INFINITY,
@@ -54,6 +56,7 @@ export async function describeTasks(view: View, refs: TaskRef[], also: Collector
         task.unsized++;
         continue;
       }
+      task.basis[BASES[(calls.flags[row]! >> BASIS_SHIFT) & 3]!]++;
       task.tokens += verdict.tokens;
       const billed = task.billed.get(view.modelOf(series)) ?? { series, tokens: 0 };
       billed.tokens += view.query.limits ? verdict.billed : verdict.tokens;
@@ -81,6 +84,7 @@ export async function describeTasks(view: View, refs: TaskRef[], also: Collector
     calls: task.calls,
     unsized: task.unsized,
     unpriced: task.unpriced,
+    basis: task.basis,
     tokens: task.unsized < task.calls ? task.tokens : null,
     cost: sumCosts(
       [...task.billed.values()].map(({ series, tokens }) =>

@@ -1,19 +1,20 @@
 import { notFound } from "next/navigation";
 import { Filters } from "@/app/filters";
 import { type PageProps, page } from "@/app/page-handler";
+import { describeBasis } from "@/components/basis";
 import { ContextChart } from "@/components/charts/context-chart";
 import { CostVerdict } from "@/components/cost-verdict";
 import { NoCalls } from "@/components/no-calls";
 import { Live } from "@/components/shell/live";
 import { CallTable } from "@/components/tables/call-table";
-import { describeGaps } from "@/components/tasks/task-table";
+import { describeGaps, describeTokens } from "@/components/tasks/task-table";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Verdict, Verdicts } from "@/components/ui/verdicts";
-import { formatCount, formatTime, formatTokens, formatUsd, plural } from "@/lib/format";
+import { formatCount, formatTime, formatUsd, plural } from "@/lib/format";
 import type { TaskDetail } from "@/lib/query/answers";
 import { EVERYTHING } from "@/lib/query/query";
 import type { TaskTimeline } from "@/lib/timeline/answers";
@@ -94,8 +95,8 @@ function TaskVerdicts({ task, timeline }: { task: TaskDetail; timeline: TaskTime
       <Verdict label="Calls" value={formatCount(task.calls)}>
         {gaps && `Left out of the cost: ${gaps}.`}
       </Verdict>
-      <Verdict label="Tokens" value={formatTokens(task.tokens)}>
-        In all its results, before any limit.
+      <Verdict label="Tokens" value={describeTokens(task)}>
+        In all its results, before any limit. {describeBasis(task.basis)}
       </Verdict>
     </Verdicts>
   );
