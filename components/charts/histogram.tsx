@@ -11,14 +11,22 @@ import {
 } from "recharts";
 import { formatCount } from "@/lib/format";
 import type { Bin } from "@/lib/query/answers";
-import { SIZE_MEASURES, type SizeMeasure } from "./measures";
+import { SIZE_MEASURES, type SizeMeasure, type Threshold } from "./measures";
 import { AXIS, CHART, GRID, marker, SERIES, TOOLTIP } from "./theme";
 
 /** The axis is logarithmic, and a size of zero stands just left of one. */
 const place = (size: number) => Math.log10(Math.max(size, 0.8));
 
-export function Histogram({ bins, measure }: { bins: Bin[]; measure: SizeMeasure }) {
-  const { unit, format, thresholds } = SIZE_MEASURES[measure];
+export function Histogram({
+  bins,
+  measure,
+  thresholds,
+}: {
+  bins: Bin[];
+  measure: SizeMeasure;
+  thresholds: Threshold[];
+}) {
+  const { unit, format } = SIZE_MEASURES[measure];
   const data = bins.map((bin) => ({ ...bin, middle: (place(bin.from) + place(bin.to)) / 2 }));
   const sizes = [...bins.flatMap(({ from, to }) => [from, to]), ...thresholds.map(({ value }) => value)];
   const low = Math.max(place(0), Math.floor(place(Math.min(...sizes))));

@@ -1,7 +1,7 @@
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { formatTime, plural } from "@/lib/format";
 import type { ToolDetail } from "@/lib/query/answers";
-import { SIZE_MEASURES, type SizeMeasure } from "./measures";
+import { SIZE_MEASURES, type SizeMeasure, type Threshold } from "./measures";
 import { AXIS, CHART, GRID, marker, SERIES, TOOLTIP } from "./theme";
 
 const DAY_MS = 86_400_000;
@@ -10,11 +10,12 @@ const TICKS = 6;
 
 interface TrendProps extends Pick<ToolDetail, "trend" | "versions"> {
   measure: SizeMeasure;
+  thresholds: Threshold[];
   timeZone: string;
 }
 
-export function Trend({ trend, versions, measure, timeZone }: TrendProps) {
-  const { unit, format, thresholds } = SIZE_MEASURES[measure];
+export function Trend({ trend, versions, measure, thresholds, timeZone }: TrendProps) {
+  const { unit, format } = SIZE_MEASURES[measure];
   const data = trend.points.map((point) => ({
     ms: Date.parse(point.ts),
     calls: point.calls,

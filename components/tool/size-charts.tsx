@@ -2,7 +2,7 @@
 
 import { useSearchParams } from "next/navigation";
 import { Histogram } from "@/components/charts/histogram";
-import { SIZE_MEASURES } from "@/components/charts/measures";
+import { SIZE_MEASURES, thresholdsIn } from "@/components/charts/measures";
 import { Legend, SERIES } from "@/components/charts/theme";
 import { Trend } from "@/components/charts/trend";
 import { replaceUrlParams } from "@/components/filters/use-url-params";
@@ -22,16 +22,23 @@ const LINES = [
 ];
 
 export function SizeCharts({
+  tool,
   histogram,
   trend,
   versions,
-}: Pick<ToolDetail, "histogram" | "trend" | "versions">) {
+}: Pick<ToolDetail, "tool" | "histogram" | "trend" | "versions">) {
   const { timeZone } = useViewer();
   const measure = useSearchParams().get("unit") === "bytes" ? "res_bytes" : "tokens";
   const { unit } = SIZE_MEASURES[measure];
+  const thresholds = thresholdsIn(measure, tool);
   return (
     <Card
       title="Result sizes"
+      description={
+        measure === "res_bytes" &&
+        thresholds.length > 0 &&
+        "The lines estimate where 10k and 25k tokens lie, at this tool's mean bytes per token."
+      }
       actions={
         <Segmented
           label="Unit"
@@ -47,14 +54,20 @@ export function SizeCharts({
         <div className="grid gap-x-8 gap-y-6 lg:grid-cols-2">
           <figure className="min-w-0">
             <figcaption className="text-muted">Calls by size in {unit}, on a log scale</figcaption>
-            <Histogram bins={histogram[measure]} measure={measure} />
+            <Histogram bins={histogram[measure]} measure={measure} thresholds={thresholds} />
           </figure>
           <figure className="min-w-0">
             <figcaption className="flex flex-wrap items-center justify-between gap-x-4 text-muted">
               Size in {unit} over time ({timeZone}){versions.length > 1 && ", with new versions marked"}
               <Legend items={LINES} />
             </figcaption>
-            <Trend trend={trend} versions={versions} measure={measure} timeZone={timeZone} />
+            <Trend
+              trend={trend}
+              versions={versions}
+              measure={measure}
+              thresholds={thresholds}
+              timeZone={timeZone}
+            />
           </figure>
         </div>
       )}

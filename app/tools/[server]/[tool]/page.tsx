@@ -73,7 +73,12 @@ export default page(async ({ service, query, viewer }) => {
             model={query.model}
             canSetPrices={viewer.isAdmin}
           />
-          <SizeCharts histogram={detail.histogram} trend={detail.trend} versions={detail.versions} />
+          <SizeCharts
+            tool={detail.tool}
+            histogram={detail.histogram}
+            trend={detail.trend}
+            versions={detail.versions}
+          />
           <Suspense fallback={<Loading className="h-[40rem]" />}>
             <ToolInsight service={service} query={query} />
           </Suspense>
