@@ -38,7 +38,7 @@ export const callEventSchema = z.object({
   duration_ms: z.number(DURATION_RULE).min(0, DURATION_RULE).max(LIMITS.durationMs, DURATION_RULE).optional(),
   is_error: flag,
   res_tokens: size,
-  basis: z.enum(BASES).optional(),
+  basis: z.enum(BASES).optional().catch(undefined),
   image_tokens: size,
   text_chars: size,
   text_bytes: size,
