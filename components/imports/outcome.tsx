@@ -7,7 +7,7 @@ import type { ImportResult } from "@/lib/imports/import";
 export function Outcome({ result }: { result: ImportResult }) {
   const failures = result.failures.filter(({ question }) => !question).map(describeProblemAt);
   const warnings = result.warnings.map(describeProblemAt);
-  const stored = result.calls + result.duplicates + result.unchanged > 0;
+  const stored = result.calls + result.improved + result.duplicates + result.unchanged > 0;
   return (
     <>
       {(stored || result.failures.length === 0) && (

@@ -55,7 +55,7 @@ export const eventsRoute: WriteRoute = {
 
     const source =
       typeof firstSource === "string" && /^[\w.-]{1,40}$/.test(firstSource) ? firstSource : "api";
-    const receipt =
+    const receipt: Receipt =
       records.length + rejectedCount === 0
         ? { accepted: 0, duplicates: 0, rejected: [] }
         : await sink({
@@ -71,6 +71,7 @@ export const eventsRoute: WriteRoute = {
     const answer = {
       accepted: receipt.accepted,
       duplicates: receipt.duplicates,
+      improved: receipt.improved,
       rejected,
       rejected_total: rejectedCount > rejected.length ? rejectedCount : undefined,
       ignored: ignored || undefined,

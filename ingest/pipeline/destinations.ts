@@ -32,6 +32,7 @@ export function remoteDestination(endpoint: Endpoint, options: PostOptions): Des
       const receipt = await postBatch({ ...endpoint, url }, texts.slice(start, end), options);
       total.accepted += receipt.accepted;
       total.duplicates += receipt.duplicates;
+      total.improved = (total.improved ?? 0) + (receipt.improved ?? 0);
       for (const { index, reason } of receipt.rejected) total.rejected.push({ index: start + index, reason });
     }
     return total;

@@ -96,7 +96,8 @@ function startImport(destination: Destination, options: ReadOptions, observer: O
     const isOtherRecord = (record: IngestRecord, index: number) =>
       !isCallEvent(record) && !refused.has(index);
     progress.calls += receipt.accepted - records.filter(isOtherRecord).length;
-    progress.duplicates += receipt.duplicates;
+    progress.improved += receipt.improved ?? 0;
+    progress.duplicates += receipt.duplicates - (receipt.improved ?? 0);
     progress.rejected += receipt.rejected.length;
   }
 

@@ -1,7 +1,9 @@
 import { splitJson } from "@/ingest/files/split-json";
 import { CR, LF, splitLines } from "@/ingest/files/split-lines";
+import { splitWhole } from "@/ingest/files/split-whole";
 import { claudeCodeSources } from "@/ingest/sources/claude-code";
-import { otlpSources } from "@/ingest/sources/otlp";
+import { otlpProtobufSource, otlpSources } from "@/ingest/sources/otlp";
+import { looksLikeRequest } from "@/ingest/sources/otlp/protobuf";
 import { recordingSources } from "@/ingest/sources/recording";
 import { recogniseRows } from "@/ingest/sources/tables/recognise-rows";
 import { transcriptSources } from "@/ingest/sources/transcripts";
@@ -29,6 +31,7 @@ export interface Head {
 
 /** The format of an input, or nothing if its head holds no whole line. Throws a `UserError` if it has none of ours. */
 export function recognise({ bytes, whole, strict }: Head, options: ReadOptions): Format | undefined {
+  if (looksLikeRequest(bytes)) return { ...otlpProtobufSource, split: splitWhole };
   if (bytes.subarray(0, 512).includes(0)) {
     throw new UserError(
       "is not UTF-8 text. Save it as UTF-8 CSV or JSON; a workbook or UTF-16 cannot be read.",

@@ -6,13 +6,17 @@ import type { LineReader, SourceContext } from "./source";
 /** A call that a piece of telemetry or a hook's payload holds, or why it cannot be used. */
 export type Reading = CallEvent | { source: string; problem: string };
 
-/** Reads a file in which each line is a JSON document, as it would have been posted. */
-export function documentReader(context: SourceContext, read: (document: unknown) => Reading[]): LineReader {
+/** Reads a file in which each line is a document, as it would have been posted. */
+export function documentReader(
+  context: SourceContext,
+  read: (document: unknown) => Reading[],
+  parse = (bytes: Buffer) => parseJson(bytes.toString()),
+): LineReader {
   return {
     line(bytes, line) {
-      const parsed = parseJson(bytes.toString());
-      if ("problem" in parsed) return context.reject(line, parsed.problem);
       try {
+        const parsed = parse(bytes);
+        if ("problem" in parsed) return context.reject(line, parsed.problem);
         for (const reading of read(parsed.value)) {
           if ("problem" in reading) context.reject(line, reading.problem);
           else context.emit(context.server ? named(reading, context.server) : reading, line);

@@ -12,6 +12,8 @@ export interface Batch {
 export interface Receipt {
   accepted: number;
   duplicates: number;
+  /** Those of the duplicates that told more of a stored call, such as its size or its server's name. */
+  improved?: number;
   /** Records that the database refused, by their index in the batch. */
   rejected: { index: number; reason: string }[];
 }

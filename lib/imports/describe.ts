@@ -18,7 +18,10 @@ export function describeOmissions(counts: ImportCounts): string[] {
 }
 
 export function describeCounts(counts: ImportCounts): string {
-  const imported = `Imported ${plural(counts.calls, "call")} from ${plural(counts.files, "file")}`;
+  const added = plural(counts.calls, "call");
+  const improved = plural(counts.improved, "stored call");
+  const both = counts.calls > 0 ? `Imported ${added} and improved ${improved}` : `Improved ${improved}`;
+  const imported = `${counts.improved > 0 ? both : `Imported ${added}`} from ${plural(counts.files, "file")}`;
   return `${[imported, ...describeOmissions(counts)].join("; ")}.`;
 }
 

@@ -4,6 +4,8 @@ export interface ImportCounts {
   unchanged: number;
   unrelated: number;
   calls: number;
+  /** Calls that were stored already, and of which this import told more. */
+  improved: number;
   duplicates: number;
   rejected: number;
   /** Log rows about something other than a tool call. */
@@ -15,6 +17,7 @@ export const NO_COUNTS: ImportCounts = {
   unchanged: 0,
   unrelated: 0,
   calls: 0,
+  improved: 0,
   duplicates: 0,
   rejected: 0,
   ignored: 0,

@@ -18,6 +18,8 @@ export interface Merge {
   add: Placed[];
   /** For each view, in order: whether it is the first of its call. The others count as duplicates. */
   first: boolean[];
+  /** One view for each stored call that this batch has made more complete. */
+  improving: number[];
   /** The change in how many calls each source has seen, and in how many of them it gave no size for. */
   bySource: Map<string | undefined, { calls: number; unsized: number }>;
 }

@@ -17,7 +17,13 @@ export async function mergeSightings(tx: WriteTx, placed: Placed[]): Promise<Mer
   for (const own of keys) for (const key of own) isShared.set(key, isShared.has(key));
   const found = await loadEntries(tx, isShared.keys());
 
-  const merge: Merge = { remove: [], add: [], first: placed.map(() => false), bySource: new Map() };
+  const merge: Merge = {
+    remove: [],
+    add: [],
+    first: placed.map(() => false),
+    improving: [],
+    bySource: new Map(),
+  };
   const draft: Draft = { merge, changes: new Map(), aliases: [] };
   const linked = new Map<number, View>();
   placed.forEach(({ event, ts, importId }, index) => {

@@ -29,8 +29,9 @@ export function regroup(
     const id = call.sighting.ids.reduce((least, other) => (other < least ? other : least));
     const key = entryKey(id);
     const arrived = group.flatMap((view) => arrivals.get(view) ?? []);
-    if (arrived.length === group.length && arrived.every(({ isNew }) => isNew))
-      merge.first[arrived.reduce((least, { index }) => Math.min(least, index), Infinity)] = true;
+    const isNewCall = arrived.length === group.length && arrived.every(({ isNew }) => isNew);
+    const firstIndex = arrived.reduce((least, { index }) => Math.min(least, index), Infinity);
+    if (isNewCall) merge.first[firstIndex] = true;
 
     const before = stored.get(key);
     const entry: StoredCall = [call.ts, ...group.map(packView)];
@@ -49,6 +50,7 @@ export function regroup(
     } else {
       const event = { ...call.event, sighting: call.sighting, outline };
       merge.add.push({ event, ts: call.ts, key: callKeyOf(key), importId: call.importId });
+      if (!isNewCall && arrived.length > 0) merge.improving.push(firstIndex);
     }
   }
   for (const [key, [ts]] of stored) merge.remove.push({ ts, key: callKeyOf(key) });

@@ -32,6 +32,7 @@ export const error = z.object({ error: z.string().describe("The cause and the re
 export const receipt = z.object({
   accepted: count,
   duplicates: count,
+  improved: count.optional().describe("Those of the duplicates that told more of a stored call"),
   rejected: z.array(z.object({ index: count, reason: z.string() })),
   rejected_total: count.optional().describe("Given when rejected lists only the first"),
   ignored: count.optional().describe("Rows of a gateway's log that are not tool calls"),
@@ -74,6 +75,7 @@ export const task = z.object({
   calls: count,
   unsized: count,
   unpriced: count,
+  basis: tool.shape.basis,
   tokens: amount.nullable(),
   cost,
   measured_usd: amount.nullable(),

@@ -85,6 +85,10 @@ async function markDuplicates(tx: WriteTx, candidates: Candidate[], nowMs: numbe
   const sighted = candidates.filter(({ keyFlag }) => keyFlag === FLAG.sighted);
   const merge = await mergeSightings(tx, sighted);
   mark(sighted, (index) => !merge.first[index]);
+  for (const index of merge.improving) {
+    const { receipt } = sighted[index]!;
+    receipt.improved = (receipt.improved ?? 0) + 1;
+  }
   return merge;
 }
 

@@ -1,15 +1,23 @@
 import { documentReader } from "../reading";
 import type { LineSource } from "../source";
 import { readLogs } from "./log-calls";
+import { decodeSavedRequest } from "./protobuf";
 import { logsOf, spansOf } from "./request";
 import { OTLP_SOURCE, readSpans } from "./span-calls";
+
+const readRequest = (request: unknown) => [...readSpans(spansOf(request)), ...readLogs(logsOf(request))];
 
 /** Export requests in JSON, one a line, as the collector's file exporter writes them. Metrics hold no calls. */
 export const otlpSources: LineSource[] = [
   {
     name: OTLP_SOURCE,
     recognises: (rows) => rows.some((row) => row.resourceSpans ?? row.resourceLogs ?? row.resourceMetrics),
-    open: (context) =>
-      documentReader(context, (request) => [...readSpans(spansOf(request)), ...readLogs(logsOf(request))]),
+    open: (context) => documentReader(context, readRequest),
   },
 ];
+
+/** The saved body of one export request in protobuf. */
+export const otlpProtobufSource: Omit<LineSource, "recognises"> = {
+  name: OTLP_SOURCE,
+  open: (context) => documentReader(context, readRequest, (bytes) => ({ value: decodeSavedRequest(bytes) })),
+};

@@ -33,6 +33,10 @@ const SCHEMA = `
     fixed64 observedTimeUnixNano = 11; string eventName = 12;
   }
 
+  message AnySignal { repeated AnyResource resources = 1; }
+  message AnyResource { repeated AnyScope scopes = 2; }
+  message AnyScope { repeated bytes items = 2; }
+
   message ExportResponse { PartialSuccess partialSuccess = 1; }
   message PartialSuccess { int64 rejected = 1; string errorMessage = 2; }
   message Status { int32 code = 1; string message = 2; }
@@ -52,6 +56,28 @@ export function decodeRequest(signal: "traces" | "logs", body: Uint8Array): unkn
     return type.decode(body);
   } catch {
     throw new UserError(`The body is not an OTLP ${signal} request in protobuf. Check its Content-Type.`);
+  }
+}
+
+/** The tags of fields 1 and 2 when they hold bytes or a message. The second is a control character that no text has. */
+const [FIELD_1, FIELD_2] = [0x0a, 0x12];
+
+export function looksLikeRequest(head: Uint8Array): boolean {
+  return head[0] === FIELD_1 && head.subarray(0, 512).includes(FIELD_2);
+}
+
+/** A saved request does not say which signal it holds, but its first item does. Metrics come out empty. */
+export function decodeSavedRequest(body: Uint8Array): unknown {
+  try {
+    const { resources } = messageType("AnySignal").decode(body) as unknown as {
+      resources: { scopes: { items: Uint8Array[] }[] }[];
+    };
+    const [item] = resources.flatMap(({ scopes }) => scopes.flatMap(({ items }) => items));
+    // Field 1 is a number in a log record and a name in a metric. A span opens with ids of 16 and 8 bytes.
+    if (item?.[0] !== FIELD_1) return decodeRequest("logs", body);
+    return item[1] === 16 && item[18] === FIELD_2 && item[19] === 8 ? decodeRequest("traces", body) : {};
+  } catch {
+    throw new UserError("is not a whole OTLP request in protobuf");
   }
 }
 
