@@ -87,27 +87,30 @@ const GROUP_OF = Uint8Array.from(
 /** The worth of a feature that occurs some number of times. */
 export type Weigh = (feature: number, times: number) => number;
 
-/** `dictionary` holds a fingerprint in the slot of each common word. One pass, with no allocation. */
+/** `dictionary` holds a fingerprint in the slot of each common word. */
 export function weighText(text: string, dictionary: Uint8Array, weigh: Weigh): number {
+  return weighCodes(codesOf(text), text.length, dictionary, weigh);
+}
+
+function weighCodes(codes: Uint16Array, length: number, dictionary: Uint8Array, weigh: Weigh): number {
   let sum = 0;
   const { pair, sequence, groups, shape, word, spelling, digits, block, character } = TABLES;
-  const length = text.length;
   // The kinds of the last four pieces, a byte each.
   let recent = 0;
   let recentGroups = 0;
   for (let at = 0; at < length; ) {
     const start = at;
-    const code = text.charCodeAt(at++);
+    const code = codes[at++]!;
     const previous = recent & 0xff;
     let kind: number = code < 0x80 ? KIND_OF[code]! : code < 0x800 ? PIECE.narrow : PIECE.wide;
 
     if (kind <= PIECE.upper) {
       let hash = mixLetter(0, code);
-      let next = codeAt(text, at);
-      for (; isLower(next); next = codeAt(text, ++at)) hash = mixLetter(hash, next);
+      let next = codes[at]!;
+      for (; isLower(next); next = codes[++at]!) hash = mixLetter(hash, next);
       if (kind === PIECE.upper && at - start > 1) kind = PIECE.capitalised;
       else if (kind === PIECE.upper) {
-        for (; isUpper(next); next = codeAt(text, ++at)) hash = mixLetter(hash, next);
+        for (; isUpper(next); next = codes[++at]!) hash = mixLetter(hash, next);
       }
       const slot = kind === PIECE.upper ? -1 : findWord(dictionary, hash);
       const joins =
@@ -116,23 +119,23 @@ export function weighText(text: string, dictionary: Uint8Array, weigh: Weigh): n
       sum += weigh(shape + form * (LONGEST_WORD + 1) + Math.min(at - start, LONGEST_WORD), 1);
       if (slot >= 0) sum += weigh(word + slot, 1);
       else {
-        sum += weighSpelling(text, start, at, kind === PIECE.upper, weigh);
+        sum += weighSpelling(codes, start, at, kind === PIECE.upper, weigh);
         sum += weigh(spelling + bucket(hash + kind), 1);
       }
     } else if (kind === PIECE.number) {
-      while ((codeAt(text, at) - 48) >>> 0 < 10) at++;
+      while ((codes[at]! - 48) >>> 0 < 10) at++;
       sum += weigh(digits + 1 + ((at - start - 1) % 3), 1);
       if (at - start > 3) sum += weigh(digits, ((at - start - 1) / 3) | 0);
     } else if (code >= 0x80) {
       if (code >> 7 === DRAWING_BLOCK) {
-        while (codeAt(text, at) === code) at++;
+        while (codes[at]! === code) at++;
         if (at - start > 1) sum += weighRun(code === 0x2500 ? PIECE.narrow : PIECE.wide, at - start, weigh);
       }
       sum += weigh(block + (code >> 7), 1);
       sum += weigh(character + bucket(code), 1);
-      if (start > 0) sum += weigh(character + bucket((text.charCodeAt(start - 1) << 16) | code), 1);
-    } else if (codeAt(text, at) === code) {
-      while (codeAt(text, at) === code) at++;
+      if (start > 0) sum += weigh(character + bucket((codes[start - 1]! << 16) | code), 1);
+    } else if (codes[at]! === code) {
+      while (codes[at]! === code) at++;
       sum += weighRun(kind, at - start, weigh);
       if (code === 32) kind = PIECE.spaces;
     }
@@ -153,14 +156,20 @@ function weighRun(kind: number, length: number, weigh: Weigh): number {
 }
 
 /** The features of the letters of one word. */
-export function weighSpelling(text: string, from: number, to: number, upper: boolean, weigh: Weigh): number {
+export function weighSpelling(
+  codes: Uint16Array,
+  from: number,
+  to: number,
+  upper: boolean,
+  weigh: Weigh,
+): number {
   let sum = 0;
   const { letters, spelling, stutter } = TABLES;
   const pairs = letters + (upper ? 1024 : 0);
   // The last three letters, five bits each, with 0 for the word's edge.
   let recent = 0;
   for (let at = from; at <= to; at++) {
-    const letter = at < to ? text.charCodeAt(at) & 31 : 0;
+    const letter = at < to ? codes[at]! & 31 : 0;
     if (recent === letter * 0x421) sum += weigh(stutter, 1);
     else {
       recent = ((recent << 5) | letter) & 0x7fff;
@@ -198,9 +207,18 @@ function bucket(key: number): number {
   return Math.imul(key ^ (key >>> 15), 0x85ebca77) >>> (32 - HASH_BITS);
 }
 
-/** Reading past the end would make the engine drop its fast code. */
-function codeAt(text: string, at: number): number {
-  return at < text.length ? text.charCodeAt(at) : -1;
+const SCRATCH = new Uint16Array(1 << 17);
+const SCRATCH_BYTES = Buffer.from(SCRATCH.buffer);
+
+/**
+ * A text's code units, then one that ends any piece; valid until the next call. The engine has many kinds of string,
+ * and a loop that has met them all reads each of them slowly.
+ */
+export function codesOf(text: string): Uint16Array {
+  const codes = text.length < SCRATCH.length ? SCRATCH : new Uint16Array(text.length + 1);
+  (codes === SCRATCH ? SCRATCH_BYTES : Buffer.from(codes.buffer)).write(text, "utf16le");
+  codes[text.length] = text.endsWith("\0") ? 1 : 0;
+  return codes;
 }
 
 function isLower(code: number): boolean {

@@ -1,4 +1,5 @@
 import {
+  codesOf,
   FEATURE_COUNT,
   FIRST_MARK,
   KINDS,
@@ -108,7 +109,7 @@ function wordPrior({ words }: Dictionary, slot: number): Prior {
     [`rank length ${Math.floor(Math.log2(word.rank + 32))}`, 0.03 * word.text.length, 0.2],
     [`ending ${word.text.slice(-2)}`, 0.1, 0.3],
   ];
-  weighSpelling(word.text, 0, word.text.length, false, (feature) =>
+  weighSpelling(codesOf(word.text), 0, word.text.length, false, (feature) =>
     terms.push([`known spelling ${feature}`, 0.03, 0.3]),
   );
   return { mean: 1, terms };
