@@ -1,6 +1,7 @@
-import { isCallEvent } from "@/lib/event/event";
+import { type CallEvent, isCallEvent } from "@/lib/event/event";
 import { parseRecord } from "@/lib/event/parse-record";
 import { createMeasurer } from "@/lib/outline/measurer";
+import type { Outline } from "@/lib/outline/outline";
 import type { Format } from "./format";
 import { type Job, MAX_WARNINGS, type Piece } from "./piece";
 
@@ -13,6 +14,8 @@ export function openParser(format: Format, job: Job, state: { piece: Piece }) {
   // The jobs of one import share their options, and thereby one sample of outlines.
   const measure = measurers.get(job.options) ?? createMeasurer();
   measurers.set(job.options, measure);
+  /** Those that the source had the measurer make. Checking one would cost a good part of what making it did. */
+  const ownOutlines = new WeakSet<Outline>();
   let reached = 0;
 
   function warn(reason: string, line?: number): void {
@@ -29,16 +32,25 @@ export function openParser(format: Format, job: Job, state: { piece: Piece }) {
     path: job.path,
     server: job.options.serverName,
     prices: job.prices,
-    measure,
+    measure(event) {
+      const call = measure(event);
+      if (call.outline && call.outline !== event.outline) ownOutlines.add(call.outline);
+      return call;
+    },
     options: job.options,
     warn,
     reject,
     ignore: () => state.piece.ignored++,
     emit(input, line) {
       if (++reached <= job.skip) return;
-      const record = parseRecord(input, job.bounds);
+      const outline = (input as CallEvent | null)?.outline;
+      const isOwn = outline !== undefined && ownOutlines.has(outline);
+      const record = parseRecord(isOwn ? { ...input, outline: undefined } : input, job.bounds);
       if (typeof record === "string") return reject(line, record);
-      if (isCallEvent(record)) record.source ??= format.name;
+      if (isCallEvent(record)) {
+        record.source ??= format.name;
+        if (isOwn) record.outline = outline;
+      }
       state.piece.records.push(isCallEvent(record) ? measure(record) : record);
       state.piece.lines.push(line);
     },
