@@ -1,5 +1,5 @@
 import { redirect } from "next/navigation";
-import { z } from "zod";
+import * as z from "zod";
 import { Filters } from "@/app/filters";
 import { page, type Visit } from "@/app/page-handler";
 import { NoCalls } from "@/components/no-calls";

@@ -1,6 +1,6 @@
 import { PassThrough, pipeline, type Readable } from "node:stream";
 import { Busboy } from "@fastify/busboy";
-import { z } from "zod";
+import * as z from "zod";
 import { looksUnrelated } from "@/ingest/files/list-files";
 import { UserError } from "@/lib/errors";
 import type { ImportResult } from "@/lib/imports/import";

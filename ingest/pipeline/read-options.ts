@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "@/lib/errors";
 import { nameField } from "@/lib/event/fields";
 import {

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "@/lib/errors";
 import { ROLES, type Role } from "@/lib/service/host";
 import { collection } from "@/lib/store/collection";

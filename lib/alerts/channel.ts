@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { nameField } from "@/lib/event/fields";
 
 export const CHANNEL_KINDS = ["slack", "teams", "webhook"] as const;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { type Budget, budgetFileSchema, LIMIT_NAMES } from "@/lib/budgets/budget";
 import { UserError } from "@/lib/errors";
 import type { Query } from "@/lib/query/query";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const names = { server: z.string(), tool: z.string() };
 const stats = z.object({ p95: z.number() }).nullable();

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { nameField } from "@/lib/event/fields";
 
 const LIMIT_RULE = "must be a number, 0 or more";

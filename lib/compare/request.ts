@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "@/lib/errors";
 import { type Query, queryParamsSchema } from "@/lib/query/query";
 import { validate } from "@/lib/validate";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { UNKNOWN_SERVER } from "@/lib/event/event";
 import { nameField, timeField } from "@/lib/event/fields";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "@/lib/limits";
 
 /** Validators for the kinds of field that records share. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { definitionsSchema } from "@/lib/definitions/schema";
 import { isObject, isTooDeep } from "@/lib/json";
 import { LIMITS } from "@/lib/limits";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { formatCount } from "@/lib/format";
 import { hash53 } from "@/lib/hash";
 import { collection } from "@/lib/store/collection";

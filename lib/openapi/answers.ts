@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { BASES } from "@/lib/event/event";
 import type { Receipt } from "@/lib/event/sink";
 import { type Finding, STATUSES } from "@/lib/findings/finding";

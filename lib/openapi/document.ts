@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { roleFor } from "@/lib/access/roles";
 import { definitionsSchema } from "@/lib/definitions/schema";
 import { callEventSchema } from "@/lib/event/parse-record";

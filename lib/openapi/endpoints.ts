@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { newKeySchema } from "@/lib/access/keys";
 import { channelSchema } from "@/lib/alerts/channel";
 import { budgetFileSchema } from "@/lib/budgets/budget";

@@ -1,7 +1,7 @@
 import { TZDate } from "@date-fns/tz";
 import { startOfDay } from "date-fns/startOfDay";
 import { subDays } from "date-fns/subDays";
-import { z } from "zod";
+import * as z from "zod";
 import { CACHE_WRITES, DEFAULT_SENDS, type Scenario } from "@/lib/cost/replay";
 import { UserError } from "@/lib/errors";
 import { parseIsoTime } from "@/lib/event/fields";

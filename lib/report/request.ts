@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { FORMAT_NAMES } from "./formats";
 
 export const reportRequestSchema = z.object({

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { nameField } from "@/lib/event/fields";
 import { collection } from "@/lib/store/collection";
 import type { ReadTx } from "@/lib/store/store";

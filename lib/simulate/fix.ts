@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "@/lib/limits";
 
 export const DEFAULT_FOLLOW_UPS = 0.5;

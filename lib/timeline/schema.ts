@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { nameField, sizeField } from "@/lib/event/fields";
 import { LIMITS } from "@/lib/limits";
 import { TIMELINE_REQUESTS } from "./record";

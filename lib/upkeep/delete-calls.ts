@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { deleteDefinitions } from "@/lib/definitions/documents";
 import { nameField, timeField } from "@/lib/event/fields";
 import { forgetImports } from "@/lib/imports/documents";

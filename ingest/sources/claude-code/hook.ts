@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { CallEvent } from "@/lib/event/event";
 import { nameField } from "@/lib/event/fields";
 import { isObject } from "@/lib/json";

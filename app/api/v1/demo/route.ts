@@ -1,5 +1,5 @@
 import { cookies } from "next/headers";
-import { z } from "zod";
+import * as z from "zod";
 import { route } from "@/app/api/route-handler";
 import { DEMO_COOKIE, inDemo } from "@/app/service";
 import { validate } from "@/lib/validate";
