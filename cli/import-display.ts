@@ -11,7 +11,8 @@ const SHOWN_WARNINGS = 50;
 /** Progress and problems on standard error: one line that is redrawn on a terminal, a line now and then in a log. */
 export function createDisplay(): Required<Observer> & { clear(): void } {
   const terminal = process.stderr.isTTY;
-  const colors = pc.createColors(terminal && pc.isColorSupported);
+  // In a pipe `isTTY` is undefined, which would leave picocolors to guess.
+  const colors = pc.createColors(terminal === true && process.stderr.hasColors());
   const everyMs = terminal ? 100 : 2000;
   let drawnMs = Date.now();
   let drawn = "";

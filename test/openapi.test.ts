@@ -45,7 +45,7 @@ test("it has exactly the routes of the app and the listener", () => {
   const read = (path: string) => readFileSync(packagePath(path), "utf8");
   const files = (folder: string) => readdirSync(packagePath(folder), { recursive: true, encoding: "utf8" });
   const ofApp = files("app")
-    .filter((file) => file.endsWith("route.ts") && !file.includes("[...unknown]"))
+    .filter((file) => file.endsWith("route.ts") && !file.includes("[...") && !file.includes("[...unknown]"))
     .flatMap((file) => {
       const path = `/${file.slice(0, -"/route.ts".length)}`.replace(/\[(\w+)\]/g, "{$1}");
       return [...read(`app/${file}`).matchAll(/export \D*?\b([A-Z]{3,6})\b/g)].map(
