@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { definitions } from "@/lib/definitions/operations";
 import { BUILT_IN_SERVER } from "@/lib/event/event";
@@ -5,38 +6,46 @@ import { hash53 } from "@/lib/hash";
 import { memoize } from "@/lib/memoize";
 import { readSamples, sampleKey, type ToolSample } from "@/lib/outline/documents";
 import { DRAWS } from "@/lib/outline/draw";
-import type { Tool } from "@/lib/query/answers";
+import type { Leaderboard, Tool } from "@/lib/query/answers";
 import { leaderboard, sizeProfiles } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
 import { readSetting, selects } from "@/lib/simulate/traffic";
 import { cachedTaskUse } from "@/lib/simulate/volume";
+import { documentKey } from "@/lib/store/collection";
 import type { Context, Store } from "@/lib/store/store";
 import { definitionFindings } from "./definition-findings";
 import type { Finding } from "./finding";
-import { byTool, readStretches } from "./stretches";
-import { isOverLimit, type ToolInput, toolFindings, type UsageIn } from "./tool-findings";
+import { dismissals } from "./life";
+import { byTool, stretchReader } from "./stretches";
+import { isOverLimit, mayHaveSizeFinding, type ToolInput, toolFindings, type UsageIn } from "./tool-findings";
 
 /** No rule on outlines finds enough to save in results this small. */
 const SMALL_BYTES = 500;
 /** With outlines for more tools than this, each is judged from fewer of them than the simulator reads. */
 const MANY_TOOLS = 60;
 const FEW_DRAWS = 12;
+/** Other requests are answered this often while the tools are gone through. */
+const TURN_MS = 20;
 
 /** By a hash of all that a tool's findings depend on, so only the tools with new calls are looked at again. */
 const caches = new WeakMap<Store, LRUCache<number, Finding[]>>();
 
-/** Every finding of the selection, with what the traffic shows of its life, and the selection's tools. */
+/**
+ * The findings of a selection, with what the traffic shows of their life. Only
+ * the tools that `wanted` accepts are examined.
+ */
 export async function allFindings(
   context: Context,
   query: Query,
+  { tools: ranked, totals }: Leaderboard,
+  wanted = (_tool: Tool) => true,
 ): Promise<{ found: Finding[]; tools: Tool[] }> {
-  const board = await leaderboard(context, query);
   // A client's own tools are not the user's to change.
-  const tools = board.tools.filter(({ server }) => server !== BUILT_IN_SERVER);
+  const tools = ranked.filter(({ server }) => server !== BUILT_IN_SERVER);
   const setting = await readSetting(context);
-  const uses = byTool(await cachedTaskUse(context, query, board.totals.calls));
+  const uses = byTool(await cachedTaskUse(context, query, totals.calls));
   const profiles = byTool(await sizeProfiles(context, query));
-  const stretchesOf = await readStretches(context, query, tools, profiles);
+  const stretchesOf = stretchReader(context, query, tools);
   const { servers } = await definitions(context, query);
   const listed = byTool(servers.flatMap((server) => server.tools));
   const samples = await context.store.read((tx) => readSamples(tx, tools.filter(mayHaveOutlineFinding)));
@@ -46,18 +55,19 @@ export async function allFindings(
   const usageIn = usageReader(context);
   const draws = samples.size <= MANY_TOOLS ? DRAWS : FEW_DRAWS;
   const found: Finding[] = [];
-  for (const tool of tools) {
+  let turnEnd = performance.now() + TURN_MS;
+  for (const tool of tools.filter(wanted)) {
+    if (performance.now() > turnEnd) {
+      await nextTurn();
+      turnEnd = performance.now() + TURN_MS;
+    }
     const key = sampleKey(tool);
-    const input: ToolInput = {
-      query,
-      tool,
-      profiles: profiles.get(key) ?? [],
-      sample: worthReading(samples.get(key), tool),
-      use: uses.get(key)?.[0],
-      definition: listed.get(key)?.[0],
-      stretches: stretchesOf(tool),
-      draws,
-    };
+    const [sample, use] = [worthReading(samples.get(key), tool), uses.get(key)?.[0]];
+    if (!sample && !mayHaveSizeFinding({ tool, use, query })) continue;
+    const sizes = profiles.get(key) ?? [];
+    const stretches = await stretchesOf(tool, sizes);
+    const definition = listed.get(key)?.[0];
+    const input: ToolInput = { query, tool, profiles: sizes, sample, use, definition, stretches, draws };
     const hash = hashOf(input, setting.rules.hash);
     const own = cache.get(hash) ?? (await toolFindings(setting, input, usageIn));
     cache.set(hash, own);
@@ -74,16 +84,31 @@ export async function allFindings(
 
   const limited = new Set(tools.filter(isOverLimit).map(sampleKey));
   const teams = new Map(Object.entries(setting.settings.teams));
+  const dismissed = await context.store.read((tx) => dismissals.list(tx));
   return {
     tools,
-    found: found.map(({ server, tool, ...finding }) => ({
-      ...finding,
-      server,
-      tool,
-      team: teams.get(server) ?? null,
-      over_limit: tool !== null && limited.has(sampleKey({ server, tool })),
-    })),
+    found: found.map((finding) => {
+      const { id, server, tool } = finding;
+      const reason = dismissed.get(documentKey(id))?.reason;
+      return {
+        ...finding,
+        team: teams.get(server) ?? null,
+        over_limit: tool !== null && limited.has(sampleKey({ server, tool })),
+        ...(reason !== undefined && { status: "dismissed", status_note: reason }),
+      };
+    }).sort(byUrgency),
   };
+}
+
+function byUrgency(a: Finding, b: Finding): number {
+  const usd = ({ saving }: Finding) => saving?.cost.cached_usd ?? 0;
+  const tokens = ({ saving, calls }: Finding) => (saving?.tokens ?? 0) * calls;
+  return (
+    Number(b.over_limit) - Number(a.over_limit) ||
+    usd(b) - usd(a) ||
+    tokens(b) - tokens(a) ||
+    (a.id < b.id ? -1 : 1)
+  );
 }
 
 function mayHaveOutlineFinding(tool: Tool): boolean {

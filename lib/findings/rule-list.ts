@@ -43,11 +43,8 @@ export const USAGE_RULES = [largeRequest, repeatCalls];
 
 export const DEFINITION_RULES = [heavyDefinitions, unusedDefinitions, longDescription];
 
-/** A finding may exist in one window alone, so an id is judged by its form. */
-export function isFindingId(id: string): boolean {
-  const rule = id.replace(/-[\da-z]{6,11}$/, "");
-  return (
-    rule !== id &&
-    [...SIZE_RULES, ...OUTLINE_RULES, ...USAGE_RULES, ...DEFINITION_RULES].some(({ name }) => name === rule)
-  );
+/** The rule that an id names. A finding may exist in one window alone, so an id is judged by its form. */
+export function ruleOf(id: string): string | undefined {
+  const rule = /^(.+)-[\da-z]{6,11}$/.exec(id)?.[1];
+  return [...SIZE_RULES, ...OUTLINE_RULES, ...USAGE_RULES, ...DEFINITION_RULES].find(({ name }) => name === rule)?.name;
 }

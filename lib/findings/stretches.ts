@@ -1,3 +1,4 @@
+import { memoize } from "@/lib/memoize";
 import { sampleKey } from "@/lib/outline/documents";
 import type { SizeProfile, Tool } from "@/lib/query/answers";
 import { sizeProfiles } from "@/lib/query/operations";
@@ -17,7 +18,10 @@ const HOUR_MS = 3_600_000;
 
 export function byTool<T extends { server: string; tool: string }>(items: T[]): Map<string, T[]> {
   const groups = new Map<string, T[]>();
-  for (const item of items) groups.get(sampleKey(item))?.push(item) ?? groups.set(sampleKey(item), [item]);
+  for (const item of items) {
+    const key = sampleKey(item);
+    groups.get(key)?.push(item) ?? groups.set(key, [item]);
+  }
   return groups;
 }
 
@@ -25,25 +29,23 @@ export function byTool<T extends { server: string; tool: string }>(items: T[]): 
  * Each tool's history, newest first: its versions if it has had several, and otherwise the selection's last day,
  * the six days before, and the rest.
  */
-export async function readStretches(
+export function stretchReader(
   context: Context,
   query: Query,
   tools: Tool[],
-  whole: Map<string, SizeProfile[]>,
-): Promise<(tool: Tool) => TrafficStretch[]> {
+): (tool: Tool, all: SizeProfile[]) => Promise<TrafficStretch[]> {
   const firstMs = tools.reduce((first, tool) => Math.min(first, Date.parse(tool.first_seen)), Infinity);
   const lastMs = tools.reduce((last, tool) => Math.max(last, Date.parse(tool.last_seen)), 0);
   // Whole hours, so that the bounds do not move with each new call.
   const dayMs = Math.floor(lastMs / HOUR_MS) * HOUR_MS - DAY_MS;
   // Whole days further back, where summaries answer without a scan.
   const weekMs = Math.floor(dayMs / DAY_MS) * DAY_MS - 6 * DAY_MS;
-  const since = async (fromMs: number) =>
-    fromMs > firstMs ? byTool(await sizeProfiles(context, { ...query, fromMs })) : whole;
-  const [day, week] = [await since(dayMs), await since(weekMs)];
+  const profilesFrom = memoize(async (fromMs: number) => byTool(await sizeProfiles(context, { ...query, fromMs })));
 
-  return (tool) => {
-    const key = sampleKey(tool);
-    const [all = [], ofWeek = [], ofDay = []] = [whole.get(key), week.get(key), day.get(key)];
+  return async (tool, all) => {
+    const since = async (fromMs: number) =>
+      fromMs > firstMs && all.length === 1 ? ((await profilesFrom(fromMs)).get(sampleKey(tool)) ?? []) : all;
+    const [ofDay, ofWeek] = [await since(dayMs), await since(weekMs)];
     const from = (ms: number) => Math.max(ms, query.fromMs ?? 0);
     const stretches =
       all.length > 1
@@ -77,7 +79,8 @@ export async function readStretches(
 }
 
 function stretch(label: string, query: Query, profiles: SizeProfile[]): TrafficStretch {
-  return { label, query, profiles, calls: profiles.flatMap(({ calls }) => calls).reduce((a, b) => a + b, 0) };
+  const calls = profiles.reduce((sum, profile) => profile.calls.reduce((a, b) => a + b, sum), 0);
+  return { label, query, profiles, calls };
 }
 
 /** A query cannot select the calls with no version, so they are taken to end where the next version starts. */

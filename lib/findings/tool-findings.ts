@@ -13,6 +13,7 @@ import type { Finding, FindingSaving } from "./finding";
 import { findingId, type Life, lifeOf, type Seen } from "./life";
 import type { Advice, Results, Rule, Usage } from "./rule";
 import { OUTLINE_RULES, SIZE_RULES, USAGE_RULES } from "./rule-list";
+import { LEAST_SHARE } from "./rules/large-results";
 import type { TrafficStretch } from "./stretches";
 
 /** All that one tool's findings depend on. */
@@ -33,11 +34,21 @@ export function isOverLimit(tool: Tool): boolean {
   return tool.offloaded + tool.truncated > 0 || (tool.tokens?.max ?? 0) > LIMIT_TOKENS;
 }
 
+/** Whether a tool's exact totals alone raise any finding. With no outlines, no other tool need be simulated. */
+export function mayHaveSizeFinding({ tool, use, query }: Omit<Usage, "largestArgument">): boolean {
+  return (
+    isOverLimit(tool) ||
+    tool.over_10k >= LEAST_SHARE * (tool.tokens?.count ?? 1) ||
+    USAGE_RULES.some((rule) => rule.detect({ tool, use, query, largestArgument: undefined }))
+  );
+}
+
 export async function toolFindings(setting: Setting, input: ToolInput, usageIn: UsageIn): Promise<Finding[]> {
   const { tool, query, use, stretches } = input;
-  const results = await resultsOf(setting, input);
+  const read: Traffic["read"] = new Map();
+  const results = await resultsOf(setting, { ...input, read });
   const resultsIn = memoize(({ query, profiles }: TrafficStretch) =>
-    resultsOf(setting, { ...input, query, profiles, partial: true }),
+    resultsOf(setting, { ...input, read, query, profiles, partial: true }),
   );
   const found: Finding[] = [];
 
@@ -93,11 +104,11 @@ function absence(calls: number, affected: number, tool: Tool): Seen {
 async function resultsOf(setting: Setting, input: ToolInput): Promise<Results | null> {
   const subject = await trafficSubject(setting, input);
   if (!subject) return null;
-  const called = subject.calls.flatMap(({ outline }) => outline?.arguments.map(({ key }) => key) ?? []);
+  const called = argumentsOf(subject).map(({ key }) => key);
   return {
     tool: input.tool,
     subject,
-    before: trial(subject, []).before,
+    before: subject.before,
     parameters: [...new Set([...(input.definition?.parameters ?? []), ...called])],
     unhelpful: (input.sample?.entries ?? [])
       .filter(selects(input.query))
@@ -126,9 +137,12 @@ function effectOf(
   return { saving, affected };
 }
 
+function argumentsOf({ basis, calls }: Subject) {
+  return basis === "size" ? [] : calls.flatMap(({ outline }) => outline?.arguments ?? []);
+}
+
 function largestArgumentOf(subject: Subject | undefined): string | undefined {
-  const all = subject?.calls.flatMap(({ outline }) => outline?.arguments ?? []) ?? [];
-  const key = all.sort((a, b) => b.bytes - a.bytes)[0]?.key;
+  const key = subject && argumentsOf(subject).sort((a, b) => b.bytes - a.bytes)[0]?.key;
   return key === ANY_KEY ? undefined : key;
 }
 

@@ -1,5 +1,4 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { LRUCache } from "lru-cache";
 import { type CallEvent, UNKNOWN_SERVER } from "@/lib/event/event";
 import { clientProfile } from "@/lib/measure/clients";
 import { collection, documentKey } from "@/lib/store/collection";
@@ -44,12 +43,6 @@ const VERSIONS = 8;
 const samples = collection<ToolSample>("sample");
 /** Deflated JSON, in base64. */
 const outlines = collection<string>("outline");
-
-/** A tool's findings look at the same outlines again for each stretch of its history. */
-const unpacked = new LRUCache<string, Outline>({
-  max: 200,
-  memoMethod: (packed) => JSON.parse(inflateRawSync(Buffer.from(packed, "base64")).toString()),
-});
 
 export const sampleKey = ({ server, tool }: { server: string; tool: string }) => documentKey(server, tool);
 const outlineKey = (sample: ToolSample, entry: Entry) =>
@@ -161,7 +154,7 @@ export async function readOutlines(
   return new Map(
     entries.flatMap((entry) => {
       const packed = found.get(outlineKey(sample, entry));
-      return packed ? [[entry, unpacked.memo(packed)]] : [];
+      return packed ? [[entry, JSON.parse(inflateRawSync(Buffer.from(packed, "base64")).toString())]] : [];
     }),
   );
 }

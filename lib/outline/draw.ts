@@ -14,7 +14,15 @@ export interface Draw {
 
 /** About how many outlines are read for a tool. A smaller sample is read whole. */
 export const DRAWS = 120;
-const BARE_SIZES = 5;
+/** Where the sizes that stand for a class with no outline lie, from its smallest to its largest. */
+const BARE_STEPS = [0, 0.25, 0.5, 0.75, 1];
+
+interface SizeClass {
+  draws: Draw[];
+  count: number;
+  /** Every call of the class is drawn. */
+  complete: boolean;
+}
 
 /**
  * A stratified sample of a tool's calls. Each size class weighs as much as it has calls, so the rare huge
@@ -27,21 +35,24 @@ export function drawCalls(
   stats: Pick<Stats, "min" | "max"> & { sum?: number },
   budget = DRAWS,
 ): Draw[] {
-  const total = (value: (count: number, group: number) => number) =>
-    profiles.flatMap(({ calls }) => calls.map(value)).reduce((a, b) => a + b, 0);
-  const [allCalls, allBytes] = [total((count) => count), total((count, group) => count * 2 ** group)];
+  let [allCalls, allBytes] = [0, 0];
+  for (const { calls } of profiles) {
+    calls.forEach((count, group) => {
+      allCalls += count;
+      allBytes += count * 2 ** group;
+    });
+  }
   // Today's figures depend on where the bytes are, and those after a fix on where the calls are.
   const dueOf = (count: number, group: number) =>
     budget * Math.max(count / allCalls, (count * 2 ** group) / allBytes);
-  const classes = profiles.flatMap(({ version, calls }) => {
+  const classes: SizeClass[] = [];
+  for (const { version, calls } of profiles) {
     const groups = byClass(entries.filter((entry) => entry.version === version));
-    return calls.flatMap((count, group) => {
-      if (count === 0) return [];
+    calls.forEach((count, group) => {
+      if (count === 0) return;
       const most = entries.length <= budget ? count : Math.ceil(Math.max(budget / 20, dueOf(count, group)));
-      const chosen = choose(groups.get(group) ?? [], classQuota(group), count, selects).slice(
-        0,
-        Math.min(count, most),
-      );
+      const members = groups.get(group);
+      const chosen = members ? choose(members, classQuota(group), count, selects).slice(0, Math.min(count, most)) : [];
       const sizes = chosen.length > 0 ? chosen.map(({ bytes }) => bytes) : bareSizes(group, count, stats);
       const draws = sizes.map((bytes, index): Draw => {
         const entry = chosen[index] ?? null;
@@ -53,11 +64,11 @@ export function drawCalls(
           borrowed: entry !== null && !selects(entry),
         };
       });
-      return [{ draws, count, complete: chosen.length === count }];
+      classes.push({ draws, count, complete: chosen.length === count });
     });
-  });
+  }
   if (stats.sum !== undefined) tilt(classes, stats.sum);
-  return classes.flatMap(({ draws }) => draws);
+  return ([] as Draw[]).concat(...classes.map(({ draws }) => draws));
 }
 
 /** `members` is in order of rank. Those kept for being errors are no fair sample, and count only in a full one. */
@@ -76,11 +87,11 @@ function bareSizes(group: number, calls: number, { min, max }: Pick<Stats, "min"
   const low = Math.min(high, Math.max(min, Math.floor(2 ** (group - 1))));
   if (low === high || (calls === 1 && high === max)) return [high];
   if (calls === 1 && low === min) return [low];
-  return Array.from({ length: BARE_SIZES }, (_, i) => low * (high / (low || 1)) ** (i / (BARE_SIZES - 1)));
+  return BARE_STEPS.map((step) => low * (high / (low || 1)) ** step);
 }
 
 /** Shifts weight within each class, towards its larger or its smaller draws, until the bytes add up to `sum`. */
-function tilt(classes: { draws: Draw[]; count: number; complete: boolean }[], sum: number): void {
+function tilt(classes: SizeClass[], sum: number): void {
   let [low, high] = [-8, 8];
   for (let step = 0; step < 14; step++) {
     const slope = (low + high) / 2;

@@ -2,6 +2,7 @@ import { FLAG, NO_TASK } from "@/lib/store/calls";
 import type { Collector } from "@/lib/store/scan";
 import type { TaskUse } from "./answers";
 import { Distribution } from "./distribution";
+import { TaskCounts } from "./task-counts";
 import { toolsOf, type View } from "./view";
 
 /** How many tasks are followed for one tool, and for all together. */
@@ -15,9 +16,11 @@ const ALL_TASKS_CALLS = 200_000;
 export function taskUseCollector(view: View): Collector & { finish(): TaskUse[] } {
   const { tools, toolOf } = toolsOf(view);
   const room = Math.min(MOST_PER_TOOL, Math.max(LEAST_PER_TOOL, MOST_IN_ALL / tools.length));
-  const followed = tools.map(() => new Map<number, number>());
   const perTool = () => new Float64Array(tools.length);
   const [belowHash, inTasks, alone, assumed] = [perTool().fill(2 ** 53), perTool(), perTool(), perTool()];
+  const followed = new TaskCounts(belowHash);
+  /** About how many of each tool's tasks are followed. */
+  const held = perTool();
   let seen = 0;
 
   return {
@@ -25,27 +28,36 @@ export function taskUseCollector(view: View): Collector & { finish(): TaskUse[] 
 
     add({ length, series, task, flags }) {
       seen += length;
-      for (let row = 0; row < length; row++) {
-        const tool = toolOf[series[row]! | 0]!;
-        const hash = task[row]!;
-        if (flags[row]! & FLAG.taskAssumed) assumed[tool]!++;
-        if (hash === NO_TASK) alone[tool]!++;
-        else inTasks[tool]!++;
-        if (hash === NO_TASK || hash >= belowHash[tool]!) continue;
-        const tasks = followed[tool]!;
-        tasks.set(hash, (tasks.get(hash) ?? 0) + 1);
-        if (tasks.size <= room || seen <= ALL_TASKS_CALLS) continue;
-        belowHash[tool]! /= 2;
-        for (const other of tasks.keys()) if (other >= belowHash[tool]!) tasks.delete(other);
+      // A day's blocks are sorted by series, so a tool's calls come in runs.
+      for (let row = 0; row < length; ) {
+        const [id, start] = [series[row]!, row];
+        const tool = toolOf[id | 0]!;
+        let below = belowHash[tool]!;
+        let [runAlone, runAssumed] = [0, 0];
+        for (; row < length && series[row] === id; row++) {
+          if (flags[row]! & FLAG.taskAssumed) runAssumed++;
+          const hash = task[row]!;
+          if (hash >= below) continue;
+          if (hash === NO_TASK) runAlone++;
+          else if (followed.add(tool, hash, 1) && ++held[tool]! > room && seen > ALL_TASKS_CALLS) {
+            below /= 2;
+            belowHash[tool] = below;
+            held[tool]! /= 2;
+          }
+        }
+        assumed[tool]! += runAssumed;
+        alone[tool]! += runAlone;
+        inTasks[tool]! += row - start - runAlone;
       }
     },
 
-    finish: () =>
-      tools.flatMap(({ server, tool }, position) => {
+    finish() {
+      const perTask = tools.map(() => new Distribution());
+      followed.forEach((tool, _, calls) => perTask[tool]!.add(calls));
+      return tools.flatMap(({ server, tool }, position) => {
         const calls = inTasks[position]! + alone[position]!;
         if (calls === 0) return [];
-        const counts = new Distribution();
-        for (const count of followed[position]!.values()) counts.add(count);
+        const counts = perTask[position]!;
         const sample = counts.stats();
         const share = sample ? sample.sum / inTasks[position]! : Math.min(1, MOST_PER_TOOL / calls);
         for (let i = Math.ceil(alone[position]! * share); i > 0; i--) counts.add(1);
@@ -62,6 +74,7 @@ export function taskUseCollector(view: View): Collector & { finish(): TaskUse[] 
             sampled,
           },
         ];
-      }),
+      });
+    },
   };
 }

@@ -1,7 +1,9 @@
 import { addKnown, sumCosts } from "@/lib/cost/replay";
 import { definitions } from "@/lib/definitions/operations";
 import { UserError } from "@/lib/errors";
-import { finding, findings } from "@/lib/findings/operations";
+import { allFindings } from "@/lib/findings/all-findings";
+import { ACTIVE } from "@/lib/findings/life";
+import { finding } from "@/lib/findings/operations";
 import type { Tool } from "@/lib/query/answers";
 import { leaderboard } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
@@ -30,7 +32,7 @@ export async function buildReport(
   const only = findingId === null ? null : await requireFinding(context, query, findingId);
   const scope = only ? { ...query, server: only.server, tool: only.tool } : query;
   const board = await leaderboard(context, scope);
-  const found = only ? [only] : (await findings(context, scope)).findings;
+  const found = only ? [only] : (await allFindings(context, scope, board)).found.filter(({ status }) => ACTIVE.includes(status));
   const verdicts = [costVerdict(board, scope.sends), limitsVerdict(board), fixVerdict(found)];
   return {
     schema: REPORT_SCHEMA,

@@ -1,13 +1,12 @@
 import type { Field, FieldBreakdown } from "./answers";
 import type { PathStats } from "./path-stats";
-import { trial } from "./run";
 import type { Subject } from "./subject";
 
 /** Null where only sizes are known. */
 export function breakdownOf(subject: Subject): FieldBreakdown | null {
   if (subject.basis === "size") return null;
   const { root: stats, list } = subject.survey;
-  const { before } = trial(subject, []);
+  const { before } = subject;
   const rows: FieldBreakdown["rows"] = [];
   const finish = ({ children, ...own }: PathStats): Field => {
     const share = own.tokens / (stats.tokens || 1);

@@ -69,12 +69,13 @@ function capped(size: OfferedSize & { resBytes: number }, targetTokens = Number.
   if (size.tokens <= targetTokens) return size;
   const share = targetTokens / size.tokens;
   return {
-    ...size,
     tokens: targetTokens,
     imageTokens: size.imageTokens * share,
     textChars: size.textChars * share,
     textBytes: size.textBytes * share,
+    textParts: size.textParts,
     longestPartChars: size.longestPartChars && size.longestPartChars * share,
+    isError: size.isError,
     resBytes: size.resBytes * share,
   };
 }

@@ -1,5 +1,6 @@
 import type { ClientProfile } from "@/lib/measure/clients";
 import { offeredBy } from "@/lib/measure/offered";
+import { memoize } from "@/lib/memoize";
 import { COMPACT } from "@/lib/outline/json-text";
 import type { Channel, Layout, LineKind, Node, Outline, Part } from "@/lib/outline/outline";
 
@@ -65,7 +66,9 @@ export function startDraft(
     unescaped: false,
     without: [],
   }));
-  return { client, isError, pieces, blobBytes, followUps: { calls: 0, pages: 0 }, refetches: [] };
+  const followUps = { calls: 0, pages: 0 };
+  // A copy that only changes a property is many times quicker than one that adds it.
+  return { client, isError, pieces, blobBytes, followUps, refetches: [], targetTokens: undefined };
 }
 
 export function mapPieces(draft: Draft, change: (piece: Piece) => Piece): Draft {
@@ -100,17 +103,18 @@ const PROBE = [
   { type: "text", text: "text" },
   { type: "resource", resource: { text: "resource" } },
 ];
-const probed = new Map<string, Set<string>>();
+const probe = memoize((client: ClientProfile) =>
+  memoize((isError: boolean) =>
+    memoize((isStructured: boolean) => {
+      const result = { content: PROBE, structuredContent: isStructured ? {} : undefined, isError };
+      return new Set<string>(offeredBy(result, client).texts.map(({ from }) => from));
+    }),
+  ),
+);
 
 /** The channels that the client passes on to the model. `resource` stands for images and links as well. */
 export function offeredChannels({ client, isError, pieces }: Draft): Set<string> {
-  const structuredContent = pieces.some(({ channel }) => channel === "structured") ? {} : undefined;
-  const key = `${client.id} ${isError} ${structuredContent}`;
-  const channels =
-    probed.get(key) ??
-    new Set(offeredBy({ content: PROBE, structuredContent, isError }, client).texts.map(({ from }) => from));
-  probed.set(key, channels);
-  return channels;
+  return probe(client)(isError)(pieces.some(({ channel }) => channel === "structured"));
 }
 
 export function offeredPieces(draft: Draft): Piece[] {

@@ -32,12 +32,12 @@ const BLOCK_BYTES = '{"type":"text","text":""},'.length;
 /** The brackets of a full object merge with its quotes, and those of an emptied one stand alone. */
 const emptyTokens = memoize((family: Family) => countTokens("{},".repeat(32), family) / 32);
 
-const known = new WeakMap<Piece, PieceSize>();
-
 export function estimatePiece(piece: Piece): PieceSize {
-  const size = known.get(piece) ?? (piece.cut ? cutSize(piece, piece.cut) : wholeSize(piece));
-  known.set(piece, size);
-  return size;
+  return piece.cut ? cutSize(piece, piece.cut) : wholeSize(piece);
+}
+
+function onWire({ bytes, chars, tokens }: TextSize, wireBytes: number): PieceSize {
+  return { bytes, chars, tokens, wireBytes };
 }
 
 function wholeSize(piece: Piece): PieceSize {
@@ -46,17 +46,17 @@ function wholeSize(piece: Piece): PieceSize {
     let size = piece.unescaped && part.json ? addSize(part.size, part.json.escapes, -1) : part.size;
     for (const group of part.lines ?? [])
       if (piece.without.includes(group.kind)) size = addSize(size, group, -1);
-    return { ...size, wireBytes: (part.wireBytes * size.bytes) / (part.size.bytes || 1) || part.wireBytes };
+    return onWire(size, (part.wireBytes * size.bytes) / (part.size.bytes || 1) || part.wireBytes);
   }
   const list = piece.table === undefined ? undefined : listAt(tree, piece.table);
   const written = list
     ? tableSize(tree, list, part.json)
     : jsonSize(withCursor(tree), piece.layout, part.json);
   let size = addSize(written, part.json.frame);
-  if (!piece.unescaped) size = addSize(size, part.json.escapes, escapedShare(tree, part.json.root));
-  if (channel !== "structured") return { ...size, wireBytes: size.bytes + written.escapes + BLOCK_BYTES };
+  if (!piece.unescaped && part.json.escapes.bytes !== 0) size = addSize(size, part.json.escapes, escapedShare(tree, part.json.root));
+  if (channel !== "structured") return onWire(size, size.bytes + written.escapes + BLOCK_BYTES);
   if (part.quoted) size = addSize(size, { bytes: written.escapes, chars: written.escapes, tokens: 0 });
-  return { ...size, wireBytes: size.bytes + part.wireBytes - part.size.bytes };
+  return onWire(size, size.bytes + part.wireBytes - part.size.bytes);
 }
 
 function compactSize(node: Node, family: Family): Written {
@@ -76,7 +76,7 @@ function compactSize(node: Node, family: Family): Written {
     if (emptied > 0 && key === undefined)
       sum.tokens += emptied * (emptyTokens(family) - (size?.tokens ?? 0) / n);
     sum.escapes += size?.quotes ?? 0;
-    for (const child of children ?? []) visit(child);
+    if (children) for (const child of children) visit(child);
   };
   visit(node);
   return sum;
@@ -88,7 +88,9 @@ function jsonSize(tree: Node, layout: Layout, json: JsonOutline): Written {
   const now = whitespace(tree, layout);
   const tokens = (json.layoutTokens * now.runs) / (whitespace(json.root, layout).runs || 1);
   return {
-    ...addSize(compact, { bytes: now.bytes, chars: now.bytes, tokens }),
+    bytes: compact.bytes + now.bytes,
+    chars: compact.chars + now.bytes,
+    tokens: compact.tokens + tokens,
     escapes: compact.escapes + now.lines,
   };
 }
@@ -99,8 +101,8 @@ function whitespace(root: Node, { indent, spaced }: Layout): { bytes: number; li
     sum.bytes += count * width;
     sum.runs += count;
   };
-  const visit = ({ children = [], n }: Node, depth: number) => {
-    if (children.length === 0) return;
+  const visit = ({ children, n }: Node, depth: number) => {
+    if (!children?.length) return;
     for (const child of children) {
       if (spaced && child.key !== undefined) add(child.n, 1);
       if (indent) sum.lines += child.n;
@@ -164,8 +166,5 @@ function cutSize(piece: Piece, { chars, notice }: NonNullable<Piece["cut"]>): Pi
   );
   const added = { bytes: notice.length, chars: notice.length, tokens: notice.length / CHARS_PER_TOKEN };
   const kept = { ...addSize(NO_TEXT, whole, share), tokens: (whole.tokens * lead) / (part.size.tokens || 1) };
-  return {
-    ...addSize(kept, added),
-    wireBytes: (whole.wireBytes - BLOCK_BYTES) * share + notice.length + BLOCK_BYTES,
-  };
+  return onWire(addSize(kept, added), (whole.wireBytes - BLOCK_BYTES) * share + notice.length + BLOCK_BYTES);
 }

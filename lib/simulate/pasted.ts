@@ -18,6 +18,7 @@ import { outlinedCall } from "./recorded-call";
 import { refuseDeep } from "./request";
 import type { Subject } from "./subject";
 import { surveyOf } from "./survey";
+import { totalsOf } from "./totals";
 import { limitsOf, type Setting } from "./traffic";
 import { writePiece, writeResult } from "./write";
 
@@ -72,9 +73,11 @@ export function pastedSubject(
   const entry = { ...measure(start), bytes, client: client.id, model };
   const quickCalls = [outlinedCall(entry, outline, { client, model, weight: 1, limits })];
   const price = priceOf(model, setting.settings.prices, setting.now());
+  const calls = [{ weight: 1, outline, tokenScale: 1, start, measure, charsOf, limits }];
   return {
     basis: "result",
-    calls: [{ weight: 1, outline, tokenScale: 1, start, measure, charsOf, limits }],
+    calls,
+    before: totalsOf(calls, [], { limits: query.limits, callTokens: 0 }),
     quickCalls,
     survey: surveyOf(quickCalls),
     sample: null,

@@ -52,13 +52,12 @@ export function itemCount(list: Node): number {
 }
 
 /** The lists that occur once in a result, with their paths. Only these can be paged. */
-export function listsIn(node: Node, path = ""): [string, Node][] {
-  if (!node.children || node.n !== 1) return [];
-  const own: [string, Node][] = node.kind === "list" ? [[path, node]] : [];
-  if (node.kind === "list" && itemCount(node) > 1) return own;
-  return own.concat(
-    node.children.flatMap((child) => (child.children ? listsIn(child, childPath(path, child)) : [])),
-  );
+export function listsIn(node: Node, path = "", found: [string, Node][] = []): [string, Node][] {
+  if (!node.children || node.n !== 1) return found;
+  if (node.kind === "list") found.push([path, node]);
+  if (node.kind === "list" && itemCount(node) > 1) return found;
+  for (const child of node.children) if (child.children) listsIn(child, childPath(path, child), found);
+  return found;
 }
 
 export function listAt(root: Node, path: string | undefined): Node | undefined {

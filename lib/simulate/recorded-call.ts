@@ -1,6 +1,7 @@
 import type { ClientProfile } from "@/lib/measure/clients";
 import { clientProfile } from "@/lib/measure/clients";
 import { familyOf, tokenRatio } from "@/lib/measure/families";
+import { memoize } from "@/lib/memoize";
 import type { Entry } from "@/lib/outline/documents";
 import { NO_TEXT, type Outline } from "@/lib/outline/outline";
 import { addSize } from "@/lib/outline/text-size";
@@ -72,6 +73,8 @@ export function outlinedCall(
   };
 }
 
+const emptyDraft = memoize((client: ClientProfile) => startDraft({ parts: [], blobBytes: 0 }, client, false));
+
 /** Calls of which only the size is known. No fix that needs structure changes them. */
 export function bareCall(bytes: number, tokens: number, { client, weight, limits }: Receiver): SimulatedCall {
   const size = {
@@ -80,6 +83,7 @@ export function bareCall(bytes: number, tokens: number, { client, weight, limits
     textChars: bytes,
     textBytes: bytes,
     textParts: 0,
+    longestPartChars: undefined,
     isError: false,
     resBytes: bytes,
   };
@@ -88,7 +92,7 @@ export function bareCall(bytes: number, tokens: number, { client, weight, limits
     outline: null,
     tokenScale: 1,
     limits,
-    start: startDraft({ parts: [], blobBytes: 0 }, client, false),
+    start: emptyDraft(client),
     measure: () => size,
     charsOf: () => 0,
   };

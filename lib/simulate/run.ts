@@ -14,27 +14,20 @@ export interface Trial {
   steps: { fix: Fix; transform: Transform; after: Totals }[];
 }
 
-/** Each rule tries its own fixes on the same calls. */
-const untouched = new WeakMap<Subject["calls"], Totals>();
-
 /** Applies the fixes one after another, each to what the last one left, so that no saving counts twice. */
-export function trial(
-  subject: Subject,
-  fixes: Fix[],
-  callTokens = DEFAULT_CALL_TOKENS,
-  calls = subject.calls,
-): Trial {
-  const total = (drafts: Draft[]) =>
-    subject.calibrate(totalsOf(calls, drafts, { limits: subject.limits, callTokens }));
+export function trial(subject: Subject, fixes: Fix[], callTokens = DEFAULT_CALL_TOKENS): Trial {
+  const { calls, before, limits } = subject;
   let drafts = calls.map(({ start }) => start);
-  const before = untouched.get(calls) ?? total(drafts);
-  untouched.set(calls, before);
   const steps = fixes.map((fix) => {
     const transform = transformOf(fix, subject.survey);
-    drafts = calls.map((call, index) => transform.apply(drafts[index] ?? call.start, call.charsOf));
-    return { fix, transform, after: total(drafts) };
+    drafts = applied(transform, calls, drafts);
+    return { fix, transform, after: subject.calibrate(totalsOf(calls, drafts, { limits, callTokens })) };
   });
   return { before, after: steps.at(-1)?.after ?? before, drafts, steps };
+}
+
+function applied({ apply }: Transform, calls: Subject["calls"], drafts: Draft[]): Draft[] {
+  return calls.map((call, index) => apply(drafts[index] ?? call.start, call.charsOf));
 }
 
 /** Room for the error of the estimate. */
@@ -44,10 +37,9 @@ const SAFE_TOKENS = 0.96 * WARNING_TOKENS;
 export function safePageSize(subject: Subject, others: Fix[], figure: "p95" | "max" = "p95"): number | null {
   const { quickCalls: calls, survey, limits } = subject;
   const structural = others.filter(({ fix }) => !["page", "link", "truncate", "target"].includes(fix));
-  const { drafts } = trial(subject, structural, 0, calls);
+  const drafts = structural.reduce<Draft[]>((last, fix) => applied(transformOf(fix, survey), calls, last), []);
   const fits = (limit: number) => {
-    const { apply } = transformOf({ fix: "page", limit, follow_ups: 0 }, survey);
-    const paged = calls.map((call, index) => apply(drafts[index] ?? call.start, call.charsOf));
+    const paged = applied(transformOf({ fix: "page", limit, follow_ups: 0 }, survey), calls, drafts);
     return subject.calibrate(totalsOf(calls, paged, { limits, callTokens: 0 }))[figure] <= SAFE_TOKENS;
   };
   let [low, high] = [0, Math.round(survey.list?.maxItems ?? 0)];

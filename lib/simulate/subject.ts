@@ -17,6 +17,8 @@ export interface Subject {
   model: string;
   limits: boolean;
   knowsBytes: boolean;
+  /** Of the calls as they are. */
+  before: Totals;
   /** Brings estimates from the sample into line with what is known exactly of all the calls. */
   calibrate(totals: Totals): Totals;
   costOf(billedTokens: number): Cost;

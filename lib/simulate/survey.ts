@@ -119,8 +119,10 @@ function mainList(lists: Map<string, ListStats>): string | undefined {
   return main?.[0];
 }
 
-export function allPaths(stats: PathStats): PathStats[] {
-  return [stats, ...stats.children.flatMap(allPaths)];
+export function allPaths(stats: PathStats, found: PathStats[] = []): PathStats[] {
+  found.push(stats);
+  for (const child of stats.children) allPaths(child, found);
+  return found;
 }
 
 /** The JSON fields with a mark, most tokens first. */

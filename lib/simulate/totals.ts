@@ -13,32 +13,35 @@ export interface Totals extends Omit<Charge, "overLimit"> {
 }
 
 export function totalsOf(calls: SimulatedCall[], drafts: Draft[], billing: Billing): Totals {
-  const charges = calls.map((call, index) => ({
-    weight: call.weight,
-    of: charge(call, drafts[index] ?? call.start, billing),
-  }));
-  const weight = charges.reduce((sum, call) => sum + call.weight, 0);
-  const mean = (value: (of: Charge) => number | boolean) =>
-    charges.reduce((sum, call) => sum + call.weight * Number(value(call.of)), 0) / weight;
-  charges.sort((a, b) => a.of.tokens - b.of.tokens);
-  let below = 0;
-  const p95 = charges.find((call) => {
-    below += call.weight;
-    return below >= 0.95 * weight - 1e-9;
-  });
-  return {
-    resBytes: mean((of) => of.resBytes),
-    textBytes: mean((of) => of.textBytes),
-    tokens: mean((of) => of.tokens),
-    billedTokens: mean((of) => of.billedTokens),
-    addedCalls: mean((of) => of.addedCalls),
-    addedTokens: mean((of) => of.addedTokens),
-    p95: p95?.of.tokens ?? 0,
-    max: charges.at(-1)?.of.tokens ?? 0,
-    over10k: mean((of) => of.tokens > WARNING_TOKENS),
-    over25k: mean((of) => of.tokens > LIMIT_TOKENS),
-    overLimit: mean((of) => of.overLimit),
+  const allWeight = calls.reduce((sum, { weight }) => sum + weight, 0);
+  const sum = {
+    resBytes: 0, textBytes: 0, tokens: 0, billedTokens: 0, addedCalls: 0, addedTokens: 0,
+    p95: 0, max: 0, over10k: 0, over25k: 0, overLimit: 0,
   };
+  const sizes = calls.map((call, index) => {
+    const { weight } = call;
+    const one = charge(call, drafts[index] ?? call.start, billing);
+    sum.resBytes += weight * one.resBytes;
+    sum.textBytes += weight * one.textBytes;
+    sum.tokens += weight * one.tokens;
+    sum.billedTokens += weight * one.billedTokens;
+    sum.addedCalls += weight * one.addedCalls;
+    sum.addedTokens += weight * one.addedTokens;
+    if (one.tokens > WARNING_TOKENS) sum.over10k += weight;
+    if (one.tokens > LIMIT_TOKENS) sum.over25k += weight;
+    if (one.overLimit) sum.overLimit += weight;
+    return { weight, tokens: one.tokens };
+  });
+  for (const figure in sum) sum[figure as keyof Totals] /= allWeight;
+
+  let above = 0;
+  for (const { weight, tokens } of sizes.sort((a, b) => b.tokens - a.tokens)) {
+    sum.max = Math.max(sum.max, tokens);
+    sum.p95 = tokens;
+    above += weight;
+    if (above > 0.05 * allWeight + 1e-9) break;
+  }
+  return sum;
 }
 
 /**

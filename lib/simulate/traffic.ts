@@ -4,6 +4,7 @@ import { BUILT_IN_SERVER } from "@/lib/event/event";
 import { type ClientProfile, clientProfile } from "@/lib/measure/clients";
 import { limitsFor } from "@/lib/measure/delivery";
 import { familyOf, tokenRatio } from "@/lib/measure/families";
+import { memoize } from "@/lib/memoize";
 import { type Entry, readOutlines, type ToolSample } from "@/lib/outline/documents";
 import { type Draw, drawCalls } from "@/lib/outline/draw";
 import type { Outline } from "@/lib/outline/outline";
@@ -13,7 +14,7 @@ import { readSettings, type Settings } from "@/lib/settings/settings";
 import { type Rules, readRules } from "@/lib/store/rules";
 import type { Context } from "@/lib/store/store";
 import type { SimulatedCall } from "./call";
-import { bareCall, outlinedCall, type Receiver } from "./recorded-call";
+import { bareCall, outlinedCall } from "./recorded-call";
 import type { Subject } from "./subject";
 import { surveyOf } from "./survey";
 import { calibration, totalsOf } from "./totals";
@@ -41,6 +42,8 @@ export interface Traffic {
   partial?: boolean;
   /** About how many outlines to read. */
   draws?: number;
+  /** Those of the sample that have been read so far. */
+  read?: Map<Entry, Outline>;
 }
 
 export function selects({ fromMs, toMs, client, version }: Query): (entry: Entry) => boolean {
@@ -52,13 +55,15 @@ export function selects({ fromMs, toMs, client, version }: Query): (entry: Entry
     (version === null || entry.version === version);
 }
 
+const NO_FIELDS = surveyOf([]);
+
 /** Null if no call has a size. `asClient` replays the traffic as if it all went to that client. */
 export async function trafficSubject(
   setting: Setting,
   traffic: Traffic,
   asClient?: ClientProfile,
 ): Promise<Subject | null> {
-  const { query, tool, profiles, sample, partial } = traffic;
+  const { query, tool, profiles, sample, partial, read = new Map<Entry, Outline>() } = traffic;
   const { tokens, res_bytes: bytes } = tool;
   const [usual] = tool.mix;
   if (!tokens || !usual) return null;
@@ -75,30 +80,30 @@ export async function trafficSubject(
       )
     : [];
   if (bytes && draws.length === 0) return null;
-  const entries = draws.flatMap(({ entry }) => entry ?? []);
-  const outlines =
-    sample && entries.length > 0
-      ? await setting.store.read((tx) => readOutlines(tx, sample, entries))
-      : new Map<Entry, Outline>();
+  const unread = draws.map(({ entry }) => entry).filter((entry): entry is Entry => !!entry && !read.has(entry));
+  if (sample && unread.length > 0) {
+    const found = await setting.store.read((tx) => readOutlines(tx, sample, unread));
+    for (const [entry, outline] of found) read.set(entry, outline);
+  }
+  const outlined = draws.filter(({ entry }) => entry && read.has(entry));
 
   const callsTo = (chosen: ClientProfile | undefined): SimulatedCall[] => {
-    const receiver = ({ entry, version, weight }: Pick<Draw, "entry" | "version" | "weight">): Receiver => {
-      const client = chosen ?? clientProfile((entry ?? usual).client);
-      const model = query.model ?? chosen?.usualModel ?? (entry ?? usual).model;
-      return { client, model, weight, limits: limitsOf(setting, tool, client, version) };
-    };
-    const bare = (size: number, count: number, to: Receiver) =>
-      bareCall(size, count * tokenRatio(familyOf(usual.model).family, familyOf(to.model).family), to);
-    if (!bytes)
-      return tokenPoints(tokens).map(([count, weight]) =>
-        bare(0, count, receiver({ entry: null, version: null, weight })),
-      );
+    const clientOf = ({ client }: { client: string }) => chosen ?? clientProfile(client);
+    const modelOf = ({ model }: { model: string }) => query.model ?? chosen?.usualModel ?? model;
+    const limits = memoize((client: ClientProfile) =>
+      memoize((version: string | null) => limitsOf(setting, tool, client, version)),
+    );
+    const [client, model] = [clientOf(usual), modelOf(usual)];
+    const ratio = tokenRatio(familyOf(usual.model).family, familyOf(model).family);
+    const bare = (size: number, count: number, weight: number, version: string | null) =>
+      bareCall(size, count * ratio, { client, model, weight, limits: limits(client)(version) });
+    if (!bytes) return tokenPoints(tokens).map(([count, weight]) => bare(0, count, weight, null));
     const tokensPerByte = tokens.sum / tokens.count / (bytes.sum / bytes.count || 1);
-    return draws.map((draw) => {
-      const outline = draw.entry && outlines.get(draw.entry);
-      return draw.entry && outline
-        ? outlinedCall(draw.entry, outline, receiver(draw))
-        : bare(draw.bytes, draw.bytes * tokensPerByte, receiver(draw));
+    return draws.map(({ entry, bytes: size, weight, version }) => {
+      const outline = entry && read.get(entry);
+      if (!entry || !outline) return bare(size, size * tokensPerByte, weight, version);
+      const to = clientOf(entry);
+      return outlinedCall(entry, outline, { client: to, model: modelOf(entry), weight, limits: limits(to)(version) });
     });
   };
 
@@ -110,22 +115,23 @@ export async function trafficSubject(
     billed && !asClient
       ? scaleCost(tool.cost, count / billed)
       : replayCost(count, priceOf(model, setting.settings.prices, setting.now()), query);
-  const calibrate = partial
-    ? <T>(totals: T) => totals
-    : calibration(totalsOf(own, [], { limits: query.limits, callTokens: 0 }), tool);
+  const billing = { limits: query.limits, callTokens: 0 };
+  const sampled = totalsOf(own, [], billing);
+  const calibrate = partial ? <T>(totals: T) => totals : calibration(sampled, tool);
   const bytesOf = (some: Draw[]) => some.reduce((sum, draw) => sum + draw.weight * draw.bytes, 0);
   const info = {
-    outlines: outlines.size,
+    outlines: outlined.length,
     calls: tokens.count,
-    coverage: bytesOf(draws.filter(({ entry }) => entry && outlines.has(entry))) / (bytesOf(draws) || 1),
+    coverage: bytesOf(outlined) / (bytesOf(draws) || 1),
     borrowed: draws.some(({ borrowed }) => borrowed),
   };
   return {
-    basis: outlines.size > 0 ? "outlines" : "size",
+    basis: outlined.length > 0 ? "outlines" : "size",
     calls,
     quickCalls: calls,
-    survey: surveyOf(calls),
-    sample: outlines.size > 0 ? info : null,
+    before: calibrate(asClient ? totalsOf(calls, [], billing) : sampled),
+    survey: outlined.length > 0 ? surveyOf(calls) : NO_FIELDS,
+    sample: outlined.length > 0 ? info : null,
     client: asClient?.id ?? usual.client,
     model,
     limits: query.limits,

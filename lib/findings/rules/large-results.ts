@@ -4,7 +4,7 @@ import type { Results, Rule } from "../rule";
 import { capAdvice } from "./over-limit";
 
 /** A rarer result over the warning, and under the limit, is an outlier that does no harm. */
-const LEAST_SHARE = 0.01;
+export const LEAST_SHARE = 0.01;
 
 export const largeResults: Rule<Results> = {
   name: "large-results",

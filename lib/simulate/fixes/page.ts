@@ -29,8 +29,9 @@ export function page({ limit, follow_ups }: FixOf<"page">, survey: Survey): Tran
         if (follow_ups > 0 && offered.includes(piece)) {
           // The later items may be unlike the first, and each page repeats what is around the list.
           const calls = Math.ceil(total / limit) - 1;
-          const chars = Math.max(0, charsOf(piece) - charsOf(first)) + calls * charsOf(pageOf(0));
-          rest = { calls, pages: chars / charsOf(first) };
+          const firstChars = charsOf(first);
+          const chars = Math.max(0, charsOf(piece) - firstChars) + calls * charsOf(pageOf(0));
+          rest = { calls, pages: chars / firstChars };
         }
         return first;
       });
@@ -57,7 +58,8 @@ function firstItems(list: Node, limit: number, total: number): Node {
         node.size.cellTokens * cellShare(node.size, count, share),
       cellTokens: node.size.cellTokens * cellShare(node.size, count, share),
     };
-    return { ...mapChildren(node, shrink), n: node.n * count, size, lead: undefined };
+    const { children } = mapChildren(node, shrink);
+    return { kind: node.kind, n: node.n * count, key: node.key, children, size };
   };
   return mapChildren(list, shrink);
 }
