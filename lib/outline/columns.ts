@@ -73,7 +73,12 @@ export function fieldColumns({ key, values, depth, owners }: Column, echoes: Set
     }
   });
 
-  const names = fieldNames(byKey, { objects: objects.length, rows: key === undefined && depth > 0, echoes });
+  const names = fieldNames(byKey, {
+    objects: objects.length,
+    rows: key === undefined && depth > 0,
+    top: depth === 0,
+    echoes,
+  });
   const fields: Column[] = [];
   const rest = start(ANY_KEY, []);
   for (const [name, column] of byKey) {

@@ -52,7 +52,9 @@ export function drawCalls(
       if (count === 0) return;
       const most = entries.length <= budget ? count : Math.ceil(Math.max(budget / 20, dueOf(count, group)));
       const members = groups.get(group);
-      const chosen = members ? choose(members, classQuota(group), count, selects).slice(0, Math.min(count, most)) : [];
+      const chosen = members
+        ? choose(members, classQuota(group), count, selects).slice(0, Math.min(count, most))
+        : [];
       const sizes = chosen.length > 0 ? chosen.map(({ bytes }) => bytes) : bareSizes(group, count, stats);
       const draws = sizes.map((bytes, index): Draw => {
         const entry = chosen[index] ?? null;

@@ -5,10 +5,17 @@ import { BOUNDS } from "./outline";
 /** The values that some objects at one path hold under each key. */
 type Columns = Map<string, { values: unknown[] }>;
 
+/** Field words that are as likely a user's name or a map's summary, and so are no sign of a record. */
+const ALSO_IN_MAPS =
+  /^(admin|root|user|owner|agent|api|app|service|web|default|all|total|count|sum|avg|average|min|max|page)s?$/i;
+const SLUG_OR_VARIABLE = /\w-|^[A-Z_]{5,}$/;
+
 interface Place {
   objects: number;
   /** The objects are the items of a list. */
   rows: boolean;
+  /** The object is the whole result. */
+  top: boolean;
   /** The call's argument values. A key that repeats one was looked up by it. */
   echoes: Set<unknown>;
 }
@@ -17,10 +24,11 @@ interface Place {
  * The keys that are field names, and so may be stored. All others count as data: a key is kept only on some
  * evidence, since a name lost costs a little detail and an address or a token kept is a leak.
  */
-export function fieldNames(columns: Columns, { objects, rows, echoes }: Place): Set<string> {
+export function fieldNames(columns: Columns, { objects, rows, top, echoes }: Place): Set<string> {
   const keys = [...columns.keys()];
   if (keys.length > 20 * BOUNDS.keys) return new Set();
-  const recurs = (key: string) => objects > 1 && (columns.get(key)?.values.length ?? 0) >= 0.8 * objects;
+  const countOf = (key: string) => columns.get(key)?.values.length ?? 0;
+  const recurs = (key: string) => objects > 1 && countOf(key) >= 0.8 * objects;
   const plain = keys.filter(isPlainName);
   const common = new Set(plain.filter(isCommonName));
   const samples = new Map(keys.map((key) => [key, columns.get(key)?.values.find((value) => value !== null)]));
@@ -28,25 +36,33 @@ export function fieldNames(columns: Columns, { objects, rows, echoes }: Place): 
 
   if (rows && keys.some(recurs)) {
     const named = (key: string) => (recurs(key) ? isPlainName(key) || isHeading(key) : common.has(key));
-    const optional = (key: string) => keys.length <= BOUNDS.keys && !/\d/.test(key) && !echoes.has(key);
+    const optional = (key: string) =>
+      keys.length <= BOUNDS.keys &&
+      !/\d/.test(key) &&
+      !echoes.has(key) &&
+      (hasFieldWord(key) || countOf(key) >= Math.max(3, objects / 5));
     return new Set([...keys.filter(named), ...(common.size > 0 ? plain.filter(optional) : [])]);
   }
   // One address or id among values of a kind makes the object a map, whatever its other keys look like.
   const alike = types.size <= 1;
   if (alike && common.size < keys.length / 4) {
     const [only = ""] = plain;
-    return new Set(
-      keys.length === 1 && types.has("list") && /^[a-z_]{4,}s$/.test(only) && !echoes.has(only) ? plain : [],
-    );
+    const wrapsRows = top && keys.length === 1 && isRowList(samples.get(only));
+    return new Set(wrapsRows && /^[a-z_]{4,}s$/.test(only) && !echoes.has(only) ? plain : []);
   }
   const scalars = !types.has("object") && !types.has("list");
   const isRecord = alike ? scalars && plain.length === keys.length : plain.length > keys.length / 2;
-  if (!isRecord) return common;
+  if (!isRecord || !plain.some(hasFieldWord)) return common;
 
+  const allowsAnyWord = !alike || [...common].some((key) => !ALSO_IN_MAPS.test(key));
+  const isWorded = (key: string) => hasFieldWord(key) || (allowsAnyWord && !SLUG_OR_VARIABLE.test(key));
   const twins = twinKeys(samples);
   const numbered = plain.filter((key) => /\d/.test(key) && !common.has(key));
   const isField = (key: string) =>
-    !echoes.has(key) && !twins.has(key) && (!/\d/.test(key) || (numbered.length < 3 && /^\D+\d$/.test(key)));
+    isWorded(key) &&
+    !echoes.has(key) &&
+    !twins.has(key) &&
+    (!/\d/.test(key) || (numbered.length < 3 && /^\D+\d$/.test(key)));
   return new Set(plain.filter((key) => common.has(key) || isField(key)));
 }
 
@@ -69,6 +85,14 @@ export function isPlainName(key: string): boolean {
 export function isCommonName(key: string): boolean {
   const words = wordsOf(key);
   return words.length <= 4 && words.every(isFieldWord);
+}
+
+function hasFieldWord(key: string): boolean {
+  return wordsOf(key).some(isFieldWord);
+}
+
+function isRowList(value: unknown): boolean {
+  return Array.isArray(value) && value.length > 1 && value.every(isObject);
 }
 
 function isFieldWord(word: string): boolean {

@@ -36,6 +36,7 @@ export function layoutOf(source: string): Layout {
 
 /** The same JSON with every character that needs no escape written as itself. */
 export function unescapeJson(source: string): string {
+  if (!/\\[u/]/.test(source)) return source;
   return source.replace(/\\(?:ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|u[\da-f]{4}|.)/gi, (sequence) =>
     sequence.length === 2 && sequence !== "\\/"
       ? sequence

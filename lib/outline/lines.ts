@@ -6,8 +6,8 @@ import { ROUGH, textSize } from "./text-size";
 /** A shorter argument turns up in a text by chance, or as its subject. */
 const ECHO_CHARS = 64;
 
-/** Plain text or Markdown by kind of line. The groups' tokens add up to `tokens`. */
-export function lineGroups(text: string, tokens: number, echoes: Set<unknown>, family: Family): LineGroup[] {
+/** Plain text or Markdown by kind of line. The tokens are rough, and are meant to be scaled. */
+export function lineGroups(text: string, echoes: Set<unknown>, family: Family): LineGroup[] {
   const groups = new Map<LineKind, string[]>();
   const add = (kind: LineKind, piece: string) => {
     if (piece) groups.get(kind)?.push(piece) ?? groups.set(kind, [piece]);
@@ -32,11 +32,11 @@ export function lineGroups(text: string, tokens: number, echoes: Set<unknown>, f
     const isFence = content.startsWith("```");
     if (isFence) inCode = !inCode;
     const kind = inCode || isFence ? "code" : markdownKind(content);
-    add(seen.has(content) ? "repeated lines" : kind, content);
-    seen.add(content);
+    const distinct = seen.size;
+    add(seen.add(content).size === distinct ? "repeated lines" : kind, content);
   }
 
-  const sized = Array.from(groups, ([kind, pieces]) => {
+  return Array.from(groups, ([kind, pieces]) => {
     const size = textSize(pieces.join(""), family, ROUGH);
     // Joined, the indents would count as one long run. In place each is about one token.
     return {
@@ -46,8 +46,11 @@ export function lineGroups(text: string, tokens: number, echoes: Set<unknown>, f
       tokens: kind === "indentation" ? pieces.length : size.tokens,
     };
   });
-  const counted = sized.reduce((sum, group) => sum + group.tokens, 0) || 1;
-  return sized.map((group) => ({ ...group, tokens: Math.round((group.tokens * tokens) / counted) }));
+}
+
+export function scaledLines(groups: LineGroup[], tokens: number): LineGroup[] {
+  const counted = groups.reduce((sum, group) => sum + group.tokens, 0) || 1;
+  return groups.map((group) => ({ ...group, tokens: Math.round((group.tokens * tokens) / counted) }));
 }
 
 function markdownKind(line: string): LineKind {

@@ -4,7 +4,7 @@ import { clientProfile } from "@/lib/measure/clients";
 import { familyOf } from "@/lib/measure/families";
 import { measureEvent } from "@/lib/measure/measure-event";
 import { offeredByError } from "@/lib/measure/offered";
-import { classQuota, sizeClass } from "./outline";
+import { classQuota, sizeClass, type TextSize } from "./outline";
 import { outlineOf } from "./outline-result";
 import { sectionsOf } from "./sections";
 
@@ -42,7 +42,19 @@ export function createMeasurer(): (event: CallEvent) => CallEvent {
     const result = body === event.error && isObject(body) ? offeredByError(body).texts[0]?.text : body;
     const { family } = familyOf(call.model ?? clientProfile(call.client).usualModel);
     const sections = { ...sectionsOf(result), isError: call.is_error === true };
-    call.outline = outlineOf(sections, { rank, family, server: call.server, arguments: event.arguments });
+    const counted = event.res_tokens === undefined ? loneText(call) : undefined;
+    call.outline = outlineOf(sections, {
+      rank,
+      family,
+      server: call.server,
+      arguments: event.arguments,
+      counted,
+    });
     return call;
   };
+}
+
+function loneText(call: CallEvent): TextSize | undefined {
+  const { text_bytes: bytes = 0, text_chars: chars = 0, res_tokens: tokens = 0 } = call;
+  return call.text_parts === 1 && !call.image_tokens ? { bytes, chars, tokens } : undefined;
 }

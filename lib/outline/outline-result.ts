@@ -5,8 +5,18 @@ import { offeredBy } from "@/lib/measure/offered";
 import { memoize } from "@/lib/memoize";
 import { isCommonName, isPlainName } from "./field-names";
 import { layoutOf, unescapeJson } from "./json-text";
-import { lineGroups } from "./lines";
-import { ANY_KEY, BOUNDS, CHAR_MARKS, type Node, type Outline, type Part, sumOf } from "./outline";
+import { lineGroups, scaledLines } from "./lines";
+import {
+  ANY_KEY,
+  BOUNDS,
+  CHAR_MARKS,
+  type LineGroup,
+  type Node,
+  type Outline,
+  type Part,
+  sumOf,
+  type TextSize,
+} from "./outline";
 import { isBlob, type Section, type Sections } from "./sections";
 import { shapeOf } from "./shape";
 import { unhelpfulness } from "./text-kinds";
@@ -17,19 +27,31 @@ export interface OutlineOptions {
   family: Family;
   server?: string;
   arguments?: unknown;
+  /** The one text that the model got, if it has been counted already. */
+  counted?: TextSize;
 }
 
 export function outlineOf({ sections, blocks, isError }: Sections, options: OutlineOptions): Outline {
-  const { family } = options;
+  const { family, counted } = options;
   const echoes = echoesOf(options.arguments);
-  const shapes: Shapes = new Map();
+  const reader: Reader = {
+    family,
+    echoes,
+    sizeOf: memoize((text: string) =>
+      text.length === counted?.chars && Buffer.byteLength(text) === counted.bytes
+        ? counted
+        : textSize(text, family),
+    ),
+    linesOf: memoize((text: string) => lineGroups(text, echoes, family)),
+    shapes: new Map(),
+  };
   const inSections = new Set(sections.flatMap((section) => section.blocks));
   const others = blocks.filter((block) => !inSections.has(block));
   const { texts } = offeredBy({ content: others }, clientProfile(null), options.server);
   const blobs = others.filter(isBlob);
   return {
     rank: options.rank,
-    parts: sections.map((section) => partOf(section, family, echoes, shapes)),
+    parts: sections.map((section) => partOf(section, reader)),
     other: { ...textSize(texts.map(({ text }) => text).join(""), family), parts: texts.length },
     blobBytes: blobs.reduce((sum, block) => sum + jsonBytes(block), 0),
     arguments: argumentSizes(options.arguments),
@@ -37,16 +59,22 @@ export function outlineOf({ sections, blocks, isError }: Sections, options: Outl
   };
 }
 
-/** Text and `structuredContent` often hold the same JSON, which is then outlined once. */
-type Shapes = Map<string, { root: Node; tokens: number }>;
+/** Text and `structuredContent` often hold the same, which is then outlined once. */
+interface Reader {
+  family: Family;
+  echoes: Set<unknown>;
+  sizeOf(text: string): TextSize;
+  linesOf(text: string): LineGroup[];
+  /** By compact JSON. */
+  shapes: Map<string, { root: Node; tokens: number }>;
+}
 
-function partOf(section: Section, family: Family, echoes: Set<unknown>, shapes: Shapes): Part {
+function partOf(section: Section, { family, echoes, sizeOf, linesOf, shapes }: Reader): Part {
   const { channel, text, json, wrapper, quoted, copy, blocks } = section;
-  const inString = (inner: string) => (quoted ? JSON.stringify(inner).slice(1, -1) : inner);
+  const inString = memoize((inner: string) => (quoted ? JSON.stringify(inner).slice(1, -1) : inner));
   const opening = wrapper === undefined ? "" : `{${JSON.stringify(wrapper)}:${quoted ? '"' : ""}`;
   const closing = wrapper === undefined ? "" : quoted ? '"}' : "}";
   const sent = opening + inString(text) + closing;
-  const sizeOf = memoize((some: string) => textSize(some, family));
   const size = sizeOf(sent);
   const part: Part = {
     channel,
@@ -57,7 +85,7 @@ function partOf(section: Section, family: Family, echoes: Set<unknown>, shapes: 
     copy,
     quoted,
   };
-  if (!json) return { ...part, lines: lineGroups(text, size.tokens, echoes, family) };
+  if (!json) return { ...part, lines: scaledLines(linesOf(text), size.tokens) };
 
   const compact = inString(JSON.stringify(json.value));
   const shape = shapes.get(compact) ?? countedShape(json.value, sizeOf(compact).tokens, family, echoes);

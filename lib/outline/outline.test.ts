@@ -40,6 +40,41 @@ test.each(DATA_KEYS)("the key %s is in no outline, even as a map's only entry", 
   }
 });
 
+test.each([
+  ["beside users named like fields", { admin: "rw", root: "rw", mallory: "r" }],
+  ["beside a total", { mallory: 3, total: 3 }],
+  ["in a map of mixed values", { mallory: 1, trent: "x", peggy: [1] }],
+  ["in one row of a list", [{ id: 1, mallory: "x" }, { id: 2, trent: "y" }, { id: 3 }]],
+  ["that ends like a plural", { mallorys: ["read"] }],
+  ["over a nested list of rows", { id: 1, owners: { mallorys: [{ id: 1 }, { id: 2 }] } }],
+  ["in a host's name", { count: 1, "mallory-laptop": { ok: true } }],
+  ["in a variable's name", { count: 1, MALLORY_PASSPHRASE: "x" }],
+  ["in JSON inside a string", { id: 1, body: JSON.stringify({ id: 1, mallory: "x" }) }],
+])("a plain word that is data is left out: %s", (_, value) => {
+  expect(JSON.stringify(outline(jsonResult(value)))).not.toMatch(/mallory/i);
+});
+
+test("nothing of a heading, an error or a free-form argument is kept", () => {
+  const failed = {
+    ...textResult("# mallory\nError: no user mallory\n    at mallory (a.js:1)"),
+    isError: true,
+  };
+  const error = { code: -32000, message: "mallory", data: { mallory: 1 } };
+  const events = [{ result: failed }, { error }].map((body) =>
+    createMeasurer()({ tool: "t", arguments: { mallory: 1, env: { mallory: 2 } }, ...body }),
+  );
+  expect(events.every((event) => event.outline)).toBe(true);
+  expect(JSON.stringify(events)).not.toContain("mallory");
+});
+
+test("uncommon field names are kept in rows, in records and over a result's one list", () => {
+  const made = JSON.stringify([
+    outline(jsonResult({ widgets: [{ torque: 1 }, { torque: 2 }] })),
+    outline(jsonResult({ city: "Oslo", humidity: 80 })),
+  ]);
+  for (const name of ["widgets", "torque", "humidity"]) expect(made).toContain(`"${name}"`);
+});
+
 test("planted secrets reach neither a sender's event nor the database", async () => {
   const value = { owner: "s3cr3t-value", by_mail: { "s3cr3t@example.com": { note: "s3cr3t".repeat(200) } } };
   const events = [
