@@ -10,6 +10,8 @@ import { startServer } from "@/test/support/processes";
 import { perSecond, type Row } from "./support/figures";
 import { post } from "./support/load";
 
+/** A new server outlines most calls, until each tool's sample is full. */
+const FIRST_CALLS = 1500;
 const CALLS = 20_000;
 const CALLS_PER_REQUEST = 20;
 
@@ -52,19 +54,21 @@ export async function run(): Promise<Row[]> {
     let sent = 0;
     const event = () => `{"id":"${sent}","ts":${Date.now()},${bodies[sent++ % bodies.length]}`;
     const start = performance.now();
-    await post([`${server.url}/api/v1/events`], 4, () =>
-      sent < CALLS ? `[${Array.from({ length: CALLS_PER_REQUEST }, event).join()}]` : undefined,
-    );
-    const ours = (1000 * sent) / (performance.now() - start);
-    return [
-      {
-        work: "Ingest with full bodies, beside o200k alone",
+    const rows: Row[] = [];
+    for (const upTo of [FIRST_CALLS, CALLS]) {
+      await post([`${server.url}/api/v1/events`], 4, () =>
+        sent < upTo ? `[${Array.from({ length: CALLS_PER_REQUEST }, event).join()}]` : undefined,
+      );
+      const ours = (1000 * sent) / (performance.now() - start);
+      rows.push({
+        work: `Ingest of a new server's first ${upTo.toLocaleString("en")} calls with full bodies, beside o200k alone`,
         ours: perSecond(ours),
         peer: perSecond(peer),
         ratio: ours / peer,
         target: "2x",
-      },
-    ];
+      });
+    }
+    return rows;
   } finally {
     await server.stop();
   }

@@ -1,6 +1,7 @@
 import { priceOf } from "@/lib/cost/prices";
 import { clientProfile } from "@/lib/measure/clients";
 import { familyOf } from "@/lib/measure/families";
+import type { TaskUse } from "@/lib/query/answers";
 import type { Query } from "@/lib/query/query";
 import { readSettings, type Settings } from "@/lib/settings/settings";
 import type { Context } from "@/lib/store/store";
@@ -9,13 +10,14 @@ import { type SelectedServer, selectServers } from "./selection";
 import { readTraffic, type ServerUse, usageOf } from "./traffic";
 import { sumSizes, weighChange, weighTool } from "./weigh";
 
-/** Every tool of the selected servers, whatever `query.tool` says. */
-export async function definitions(context: Context, query: Query): Promise<Definitions> {
+/** Every tool of the selected servers, whatever `query.tool` says. `uses` spares a caller that has them a scan of the calls. */
+export async function definitions(context: Context, query: Query, uses?: TaskUse[]): Promise<Definitions> {
   const { prices, selected } = await context.store.read(async (tx) => {
     const { prices, teams } = await readSettings(tx);
     return { prices, selected: await selectServers(tx, query, teams) };
   });
-  const traffic = selected.length > 0 ? await readTraffic(context, query) : [];
+  const names = selected.flatMap((server) => server.names);
+  const traffic = selected.length > 0 ? await readTraffic(context, query, names, uses) : [];
   const servers = selected
     .map((server) => describe(server, usageOf(traffic, server.names), query, prices, context.now()))
     .sort((a, b) => b.tokens - a.tokens);

@@ -1,5 +1,5 @@
 import { escapeName } from "@/lib/merge/escape-name";
-import type { Tool } from "@/lib/query/answers";
+import type { TaskUse, Tool } from "@/lib/query/answers";
 import { leaderboard, taskUse } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
 import { documentKey } from "@/lib/store/collection";
@@ -17,20 +17,31 @@ export interface ServerUse {
   modelOf(client: string): string | undefined;
 }
 
-export async function readTraffic(context: Context, query: Query): Promise<ToolTraffic[]> {
+export async function readTraffic(
+  context: Context,
+  query: Query,
+  names: string[],
+  uses?: TaskUse[],
+): Promise<ToolTraffic[]> {
   // A server's calls may be stored under another of its names.
   const scope = { ...query, server: null, tool: null, team: null };
-  const { tools } = await leaderboard(context, scope);
+  const tools: Tool[] = [];
+  for (const server of query.server === null ? [null] : spellingsOf(names))
+    tools.push(...(await leaderboard(context, { ...scope, server })).tools);
   const tasks = new Map(
-    (await taskUse(context, scope)).map((use) => [documentKey(use.server, use.tool), use.tasks]),
+    (uses ?? (await taskUse(context, scope))).map((use) => [documentKey(use.server, use.tool), use.tasks]),
   );
   // A sample of the tasks can miss a tool that is rarely called.
   return tools.map((tool) => ({ ...tool, tasks: tasks.get(documentKey(tool.server, tool.tool)) ?? 1 }));
 }
 
 /** Names are compared as Claude Code escapes them, since its transcripts know them in no other form. */
+function spellingsOf(names: string[]): Set<string> {
+  return new Set([...names, ...names.map(escapeName)]);
+}
+
 export function usageOf(traffic: ToolTraffic[], names: [string, ...string[]]): ServerUse {
-  const spellings = new Set([...names, ...names.map(escapeName)]);
+  const spellings = spellingsOf(names);
   const own = traffic.filter(({ server }) => spellings.has(server));
   const calls = totals(own.map(({ tool, calls }) => [tool, calls]));
   const tasks = totals(own.map(({ tool, tasks }) => [tool, tasks]));

@@ -43,10 +43,12 @@ export async function allFindings(
   // A client's own tools are not the user's to change.
   const tools = ranked.filter(({ server }) => server !== BUILT_IN_SERVER);
   const setting = await readSetting(context);
-  const uses = byTool(await cachedTaskUse(context, query, totals.calls));
+  const taskUses = await cachedTaskUse(context, query, totals.calls);
+  const uses = byTool(taskUses);
+  const everyUse = (query.server ?? query.tool ?? query.team) === null ? taskUses : undefined;
   const profiles = byTool(await sizeProfiles(context, query));
   const stretchesOf = stretchReader(context, query, tools);
-  const { servers } = await definitions(context, query);
+  const { servers } = await definitions(context, query, everyUse);
   const listed = byTool(servers.flatMap((server) => server.tools));
   const samples = await context.store.read((tx) => readSamples(tx, tools.filter(mayHaveOutlineFinding)));
 
@@ -78,7 +80,7 @@ export async function allFindings(
       (most, tool) => Math.max(most, uses.get(sampleKey(tool))?.[0]?.tasks ?? 0),
       0,
     );
-    const own = await definitionFindings(context, query, server, tasks);
+    const own = await definitionFindings(context, query, server, tasks, everyUse);
     found.push(...own.filter(({ tool }) => query.tool === null || tool === query.tool));
   }
 
@@ -87,16 +89,18 @@ export async function allFindings(
   const dismissed = await context.store.read((tx) => dismissals.list(tx));
   return {
     tools,
-    found: found.map((finding) => {
-      const { id, server, tool } = finding;
-      const reason = dismissed.get(documentKey(id))?.reason;
-      return {
-        ...finding,
-        team: teams.get(server) ?? null,
-        over_limit: tool !== null && limited.has(sampleKey({ server, tool })),
-        ...(reason !== undefined && { status: "dismissed", status_note: reason }),
-      };
-    }).sort(byUrgency),
+    found: found
+      .map((finding): Finding => {
+        const { id, server, tool } = finding;
+        const reason = dismissed.get(documentKey(id))?.reason;
+        return {
+          ...finding,
+          team: teams.get(server) ?? null,
+          over_limit: tool !== null && limited.has(sampleKey({ server, tool })),
+          ...(reason !== undefined && { status: "dismissed", status_note: reason }),
+        };
+      })
+      .sort(byUrgency),
   };
 }
 

@@ -3,6 +3,7 @@ import type { ServerDefinitions } from "@/lib/definitions/answers";
 import { definitions } from "@/lib/definitions/operations";
 import { formatTime } from "@/lib/format";
 import { clientProfile } from "@/lib/measure/clients";
+import type { TaskUse } from "@/lib/query/answers";
 import type { Query } from "@/lib/query/query";
 import type { Context } from "@/lib/store/store";
 import type { Finding } from "./finding";
@@ -19,15 +20,20 @@ export async function definitionFindings(
   query: Query,
   current: ServerDefinitions,
   tasks: number,
+  uses: TaskUse[] | undefined,
 ): Promise<Finding[]> {
   const lists = [current];
   for (const { ts } of current.changes.slice(0, EARLIER_LISTS)) {
-    const earlier = await definitions(context, {
-      ...query,
-      server: current.server,
-      fromMs: null,
-      toMs: Date.parse(ts),
-    });
+    const earlier = await definitions(
+      context,
+      {
+        ...query,
+        server: current.server,
+        fromMs: null,
+        toMs: Date.parse(ts),
+      },
+      uses,
+    );
     lists.push(...earlier.servers);
   }
   const stretches = lists.map((server) => ({

@@ -6,7 +6,7 @@ import { documentKey } from "@/lib/store/collection";
 import type { Context } from "@/lib/store/store";
 import { validate } from "@/lib/validate";
 import { allFindings } from "./all-findings";
-import { type Finding, type FindingList, type Status } from "./finding";
+import type { Finding, FindingList, Status } from "./finding";
 import { ACTIVE, dismissalSchema, dismissals, findingId } from "./life";
 import { ruleOf } from "./rule-list";
 
@@ -43,7 +43,12 @@ export async function finding(context: Context, query: Query, id: string): Promi
   const rule = ruleOf(id);
   if (rule === undefined) return null;
   const board = await leaderboard(context, query);
-  const { found } = await allFindings(context, query, board, ({ server, tool }) => findingId(rule, server, tool) === id);
+  const { found } = await allFindings(
+    context,
+    query,
+    board,
+    ({ server, tool }) => findingId(rule, server, tool) === id,
+  );
   return found.find((finding) => finding.id === id) ?? null;
 }
 

@@ -46,5 +46,7 @@ export const DEFINITION_RULES = [heavyDefinitions, unusedDefinitions, longDescri
 /** The rule that an id names. A finding may exist in one window alone, so an id is judged by its form. */
 export function ruleOf(id: string): string | undefined {
   const rule = /^(.+)-[\da-z]{6,11}$/.exec(id)?.[1];
-  return [...SIZE_RULES, ...OUTLINE_RULES, ...USAGE_RULES, ...DEFINITION_RULES].find(({ name }) => name === rule)?.name;
+  return [...SIZE_RULES, ...OUTLINE_RULES, ...USAGE_RULES, ...DEFINITION_RULES].find(
+    ({ name }) => name === rule,
+  )?.name;
 }

@@ -40,7 +40,9 @@ export function stretchReader(
   const dayMs = Math.floor(lastMs / HOUR_MS) * HOUR_MS - DAY_MS;
   // Whole days further back, where summaries answer without a scan.
   const weekMs = Math.floor(dayMs / DAY_MS) * DAY_MS - 6 * DAY_MS;
-  const profilesFrom = memoize(async (fromMs: number) => byTool(await sizeProfiles(context, { ...query, fromMs })));
+  const profilesFrom = memoize(async (fromMs: number) =>
+    byTool(await sizeProfiles(context, { ...query, fromMs })),
+  );
 
   return async (tool, all) => {
     const since = async (fromMs: number) =>

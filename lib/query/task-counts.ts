@@ -26,7 +26,7 @@ export class TaskCounts {
     return true;
   }
 
-  forEach(visit: (tool: number, hash: number, calls: number) => void, data = this.data): void {
+  visitAll(visit: (tool: number, hash: number, calls: number) => void, data = this.data): void {
     for (let at = 0; at < data.length; at += FIELDS) {
       const [hash, tool] = [data[at]!, data[at + 1]! | 0];
       if (hash !== 0 && hash < this.belowHash[tool]!) visit(tool, hash, data[at + 2]!);
@@ -36,9 +36,9 @@ export class TaskCounts {
   private rebuild(): void {
     const old = this.data;
     let kept = LEAST_SLOTS / 2;
-    this.forEach(() => kept++);
+    this.visitAll(() => kept++);
     this.data = new Float64Array(FIELDS * 2 ** Math.ceil(Math.log2(2.5 * kept)));
     this.size = 0;
-    this.forEach((tool, hash, calls) => this.add(tool, hash, calls), old);
+    this.visitAll((tool, hash, calls) => this.add(tool, hash, calls), old);
   }
 }

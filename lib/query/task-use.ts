@@ -53,7 +53,7 @@ export function taskUseCollector(view: View): Collector & { finish(): TaskUse[] 
 
     finish() {
       const perTask = tools.map(() => new Distribution());
-      followed.forEach((tool, _, calls) => perTask[tool]!.add(calls));
+      followed.visitAll((tool, _, calls) => perTask[tool]!.add(calls));
       return tools.flatMap(({ server, tool }, position) => {
         const calls = inTasks[position]! + alone[position]!;
         if (calls === 0) return [];

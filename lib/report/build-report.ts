@@ -32,7 +32,9 @@ export async function buildReport(
   const only = findingId === null ? null : await requireFinding(context, query, findingId);
   const scope = only ? { ...query, server: only.server, tool: only.tool } : query;
   const board = await leaderboard(context, scope);
-  const found = only ? [only] : (await allFindings(context, scope, board)).found.filter(({ status }) => ACTIVE.includes(status));
+  const found = only
+    ? [only]
+    : (await allFindings(context, scope, board)).found.filter(({ status }) => ACTIVE.includes(status));
   const verdicts = [costVerdict(board, scope.sends), limitsVerdict(board), fixVerdict(found)];
   return {
     schema: REPORT_SCHEMA,

@@ -53,7 +53,8 @@ function wholeSize(piece: Piece): PieceSize {
     ? tableSize(tree, list, part.json)
     : jsonSize(withCursor(tree), piece.layout, part.json);
   let size = addSize(written, part.json.frame);
-  if (!piece.unescaped && part.json.escapes.bytes !== 0) size = addSize(size, part.json.escapes, escapedShare(tree, part.json.root));
+  if (!piece.unescaped && part.json.escapes.bytes !== 0)
+    size = addSize(size, part.json.escapes, escapedShare(tree, part.json.root));
   if (channel !== "structured") return onWire(size, size.bytes + written.escapes + BLOCK_BYTES);
   if (part.quoted) size = addSize(size, { bytes: written.escapes, chars: written.escapes, tokens: 0 });
   return onWire(size, size.bytes + part.wireBytes - part.size.bytes);

@@ -6,11 +6,14 @@ export function interpolate(
   whole: number,
   x: number,
 ): number {
-  let [fromX, fromY] = [0, 0];
+  let fromX = 0;
+  let fromY = 0;
   for (let i = 0; i <= values.length; i++) {
-    const [toX, toY] = i < values.length ? [marks[i] ?? end, values[i] ?? whole] : [end, whole];
+    const toX = i < values.length ? (marks[i] ?? end) : end;
+    const toY = values[i] ?? whole;
     if (x <= toX) return fromY + ((toY - fromY) * (x - fromX)) / (toX - fromX);
-    [fromX, fromY] = [toX, toY];
+    fromX = toX;
+    fromY = toY;
   }
   return whole;
 }

@@ -32,21 +32,29 @@ function applied({ apply }: Transform, calls: Subject["calls"], drafts: Draft[])
 
 /** Room for the error of the estimate. */
 const SAFE_TOKENS = 0.96 * WARNING_TOKENS;
+const FIRST_GUESS = 10;
+const GUESSES = 5;
 
 /** The largest page that keeps `figure` under 10,000 tokens after the other fixes; null if not even one item does. */
 export function safePageSize(subject: Subject, others: Fix[], figure: "p95" | "max" = "p95"): number | null {
   const { quickCalls: calls, survey, limits } = subject;
   const structural = others.filter(({ fix }) => !["page", "link", "truncate", "target"].includes(fix));
-  const drafts = structural.reduce<Draft[]>((last, fix) => applied(transformOf(fix, survey), calls, last), []);
-  const fits = (limit: number) => {
+  const drafts = structural.reduce<Draft[]>(
+    (last, fix) => applied(transformOf(fix, survey), calls, last),
+    [],
+  );
+  const tokensAt = (limit: number) => {
     const paged = applied(transformOf({ fix: "page", limit, follow_ups: 0 }, survey), calls, drafts);
-    return subject.calibrate(totalsOf(calls, paged, { limits, callTokens: 0 }))[figure] <= SAFE_TOKENS;
+    return subject.calibrate(totalsOf(calls, paged, { limits, callTokens: 0 }))[figure];
   };
   let [low, high] = [0, Math.round(survey.list?.maxItems ?? 0)];
-  while (low < high) {
-    const middle = Math.min(Math.ceil((low + high) / 2), 8 * low || 16);
-    if (fits(middle)) low = middle;
-    else high = middle - 1;
+  // A page is nearly in proportion to its items, so a few guesses mostly end the search before any halving.
+  for (let step = 0, guess = FIRST_GUESS; low < high; step++) {
+    const limit = step < GUESSES ? Math.min(high, Math.max(low + 1, guess)) : Math.ceil((low + high) / 2);
+    const tokens = tokensAt(limit);
+    if (tokens <= SAFE_TOKENS) low = limit;
+    else high = limit - 1;
+    guess = Math.floor((limit * SAFE_TOKENS) / (tokens || 1));
   }
   return low || null;
 }

@@ -15,8 +15,17 @@ export interface Totals extends Omit<Charge, "overLimit"> {
 export function totalsOf(calls: SimulatedCall[], drafts: Draft[], billing: Billing): Totals {
   const allWeight = calls.reduce((sum, { weight }) => sum + weight, 0);
   const sum = {
-    resBytes: 0, textBytes: 0, tokens: 0, billedTokens: 0, addedCalls: 0, addedTokens: 0,
-    p95: 0, max: 0, over10k: 0, over25k: 0, overLimit: 0,
+    resBytes: 0,
+    textBytes: 0,
+    tokens: 0,
+    billedTokens: 0,
+    addedCalls: 0,
+    addedTokens: 0,
+    p95: 0,
+    max: 0,
+    over10k: 0,
+    over25k: 0,
+    overLimit: 0,
   };
   const sizes = calls.map((call, index) => {
     const { weight } = call;

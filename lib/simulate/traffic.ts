@@ -80,7 +80,9 @@ export async function trafficSubject(
       )
     : [];
   if (bytes && draws.length === 0) return null;
-  const unread = draws.map(({ entry }) => entry).filter((entry): entry is Entry => !!entry && !read.has(entry));
+  const unread = draws
+    .map(({ entry }) => entry)
+    .filter((entry): entry is Entry => !!entry && !read.has(entry));
   if (sample && unread.length > 0) {
     const found = await setting.store.read((tx) => readOutlines(tx, sample, unread));
     for (const [entry, outline] of found) read.set(entry, outline);
@@ -103,7 +105,12 @@ export async function trafficSubject(
       const outline = entry && read.get(entry);
       if (!entry || !outline) return bare(size, size * tokensPerByte, weight, version);
       const to = clientOf(entry);
-      return outlinedCall(entry, outline, { client: to, model: modelOf(entry), weight, limits: limits(to)(version) });
+      return outlinedCall(entry, outline, {
+        client: to,
+        model: modelOf(entry),
+        weight,
+        limits: limits(to)(version),
+      });
     });
   };
 

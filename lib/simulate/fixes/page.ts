@@ -45,7 +45,8 @@ function firstItems(list: Node, limit: number, total: number): Node {
   const shareOf = (lead: number[] | undefined) =>
     lead ? interpolate(ITEM_MARKS, lead, total, 1, limit) : limit / total;
   const shrink = (node: Node): Node | null => {
-    const [count, share] = [shareOf(node.lead?.count), shareOf(node.lead?.size)];
+    const count = shareOf(node.lead?.count);
+    const share = shareOf(node.lead?.size);
     if (count === 0) return null;
     const size = node.size && {
       bytes: node.size.bytes * share,
@@ -58,7 +59,7 @@ function firstItems(list: Node, limit: number, total: number): Node {
         node.size.cellTokens * cellShare(node.size, count, share),
       cellTokens: node.size.cellTokens * cellShare(node.size, count, share),
     };
-    const { children } = mapChildren(node, shrink);
+    const children = node.children?.map(shrink).filter((child) => child !== null);
     return { kind: node.kind, n: node.n * count, key: node.key, children, size };
   };
   return mapChildren(list, shrink);
