@@ -138,7 +138,11 @@ function finish(tally: Tally, path: string, name: string): PathStats {
     kind: tally.kind,
     count: tally.count,
     bytes: children.reduce((sum, child) => sum + child.bytes, tally.bytes),
-    tokens: children.reduce((sum, child) => sum + child.tokens, tally.tokens),
+    // A node's tokens are a difference of counts, which can come out below zero.
+    tokens: Math.max(
+      0,
+      children.reduce((sum, child) => sum + child.tokens, tally.tokens),
+    ),
     marks: marksOf(tally),
     children,
   };

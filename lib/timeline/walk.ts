@@ -15,6 +15,7 @@ export function* walkRequests(
     yield step;
     if (!step.entering) continue;
     steps.push({ request: step.request, entering: false });
-    for (const request of children.get(step.request.id)!) steps.push({ request, entering: true });
+    // A file that repeats itself repeats ids, which can make a request its own descendant.
+    for (const request of children.get(step.request.id)!.splice(0)) steps.push({ request, entering: true });
   }
 }
