@@ -6,6 +6,10 @@ export const LIMITS = {
   bodyBytes: 64 * MIB,
   /** Arrays and objects in one request. Parsed, an empty one takes 20 times its size. */
   containers: 1_000_000,
+  /** Values of any kind in one request. */
+  values: 4_000_000,
+  /** Fields in one OTLP request in protobuf, of which a span has about 70. */
+  protobufFields: 2_000_000,
   /** Arrays and objects inside one another. */
   nesting: 200,
   /** A server, tool, client, model, version, task or id. */

@@ -53,12 +53,21 @@ async function install(spec: string): Promise<string> {
   return project;
 }
 
-/** A server that is measured by the hook, and gets one call. It ends by itself once the hook has sent it. */
-const instrumented = (load: string, name: string, url: string) => `${load}
-  const transport = { start: async () => {}, send: async () => {}, close: async () => {} };
-  const server = { connect: async (given) => { given.onmessage = (call) => given.send({ jsonrpc: "2.0", id: call.id, result: { content: [] } }); await given.start(); } };
-  instrument(server, { url: "${url}", server: "${name}" });
-  server.connect(transport).then(() => transport.onmessage({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "ping" } }));`;
+/** A server of the official SDK that gets one call, and ends by itself once the hook has sent it. */
+function instrumented(load: string, name: string, url: string): string {
+  return `${load}
+    import("node:module").then(async ({ createRequire }) => {
+      const sdk = (path) => createRequire(${JSON.stringify(packagePath("package.json"))})("@modelcontextprotocol/sdk/" + path);
+      const server = new (sdk("server/mcp.js").McpServer)({ name: "${name}", version: "1" });
+      server.registerTool("ping", {}, () => ({ content: [] }));
+      instrument(server, { url: "${url}" });
+      const client = new (sdk("client/index.js").Client)({ name: "test", version: "1" });
+      const [near, far] = sdk("inMemory.js").InMemoryTransport.createLinkedPair();
+      await server.connect(far);
+      await client.connect(near);
+      await client.callTool({ name: "ping" });
+    });`;
+}
 
 async function expectMainJob(project: string) {
   expect(await shell(project, "npm", "exec", "--no", "--", "toolweight", "--version")).toMatch(

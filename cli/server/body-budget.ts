@@ -7,7 +7,7 @@ import { contentTypeOf, readBody } from "./http";
 const HELD_BYTES = 1.5 * LIMITS.bodyBytes;
 /** What a request costs besides its body. */
 const REQUEST_BYTES = 8192;
-const [QUOTE, BACKSLASH, NEWLINE, BRACE, BRACKET] = Buffer.from('"\\\n{[');
+const [QUOTE, BACKSLASH, NEWLINE, BRACE, BRACKET, COMMA] = Buffer.from('"\\\n{[,');
 
 /** Reads bodies in bounded memory: each counts against one budget until `work` is done with it. */
 export function createBodyBudget() {
@@ -27,12 +27,7 @@ export function createBodyBudget() {
     try {
       reserve(REQUEST_BYTES);
       const body = await readBody(request, LIMITS.bodyBytes, reserve);
-      if (body.length > LIMITS.containers && !isProtobuf(request) && hasTooManyContainers(body)) {
-        throw new UserError(
-          `The body holds over ${LIMITS.containers} objects and arrays. Send it in smaller batches.`,
-          413,
-        );
-      }
+      if (body.length > LIMITS.containers && !isProtobuf(request)) refuseCrowded(body);
       return await work(body);
     } finally {
       heldBytes -= reserved;
@@ -45,8 +40,9 @@ function isProtobuf(request: IncomingMessage): boolean {
 }
 
 /** Counts before parsing, which is what would exhaust the memory. */
-function hasTooManyContainers(json: Uint8Array): boolean {
-  let count = 0;
+function refuseCrowded(json: Uint8Array): void {
+  let containers = 0;
+  let commas = 0;
   let inString = false;
   for (let at = 0; at < json.length; at++) {
     const byte = json[at];
@@ -54,7 +50,13 @@ function hasTooManyContainers(json: Uint8Array): boolean {
       if (byte === BACKSLASH && json[at + 1] !== NEWLINE) at++;
       else if (byte === QUOTE || byte === NEWLINE) inString = false;
     } else if (byte === QUOTE) inString = true;
-    else if ((byte === BRACE || byte === BRACKET) && ++count > LIMITS.containers) return true;
+    else if (byte === BRACE || byte === BRACKET) containers++;
+    else if (byte === COMMA) commas++;
   }
-  return false;
+  if (containers > LIMITS.containers || containers + commas > LIMITS.values) {
+    throw new UserError(
+      `The body holds over ${LIMITS.containers} objects and arrays, or over ${LIMITS.values} values. Send it in smaller batches.`,
+      413,
+    );
+  }
 }

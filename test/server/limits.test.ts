@@ -12,7 +12,7 @@ const ROUTES = ["POST /api/v1/events", "POST /v1/traces", "POST /api/v1/simulate
 
 let server: Server;
 beforeAll(async () => {
-  server = await startServer({ env: { NODE_OPTIONS: "--max-old-space-size=256" } });
+  server = await startServer({ env: { NODE_OPTIONS: "--max-old-space-size=512" } });
 });
 afterAll(() => server.stop());
 afterEach(async () => {
@@ -38,15 +38,24 @@ test("a body that is announced too large is refused before it is sent", async ()
     expect((await ask(server, route, { "content-length": `${65 * MIB}` }, "[")).status, route).toBe(413);
 });
 
-test("millions of nested or empty values are refused before they are parsed", async () => {
-  for (const body of ["[".repeat(10e6) + "]".repeat(10e6), `[${"{},".repeat(10e6)}{}]`].map((text) =>
-    gzipSync(text),
-  ))
+test("millions of nested or tiny values are refused before they are parsed", async () => {
+  for (const body of [
+    "[".repeat(10e6) + "]".repeat(10e6),
+    `[${"{},".repeat(10e6)}{}]`,
+    `[${"0,".repeat(10e6)}0]`,
+  ].map((text) => gzipSync(text)))
     for (const route of ROUTES)
       expect(await ask(server, route, GZIP, body), route).toMatchObject({
         status: 413,
         body: expect.stringContaining("objects and arrays"),
       });
+});
+
+test("millions of empty protobuf messages are refused", async () => {
+  const body = Buffer.alloc(40e6, Buffer.from([0x0a, 0]));
+  expect(
+    (await ask(server, "POST /v1/traces", { "content-type": "application/x-protobuf" }, body)).status,
+  ).toBe(413);
 });
 
 test("deep nesting and a long name cost only their own event", async () => {

@@ -1,5 +1,6 @@
 import protobuf from "protobufjs";
-import { UserError } from "@/lib/errors";
+import { isUserError, UserError } from "@/lib/errors";
+import { LIMITS } from "@/lib/limits";
 
 /** The fields that are read, under the names that they have in OTLP's JSON. The rest are skipped. */
 const SCHEMA = `
@@ -50,11 +51,16 @@ export function messageType(name: string): protobuf.Type {
 }
 
 /** An export request in the shape of its JSON form, except that ids are bytes and 64-bit integers are objects. */
-export function decodeRequest(signal: "traces" | "logs", body: Uint8Array): unknown {
+export function decodeRequest(
+  signal: "traces" | "logs",
+  body: Uint8Array,
+  maxFields: number = LIMITS.protobufFields,
+): unknown {
   const type = messageType(signal);
   try {
-    return type.decode(body);
-  } catch {
+    return type.decode(countingReader(body, maxFields));
+  } catch (error) {
+    if (isUserError(error)) throw error;
     throw new UserError(`The body is not an OTLP ${signal} request in protobuf. Check its Content-Type.`);
   }
 }
@@ -74,11 +80,26 @@ export function decodeSavedRequest(body: Uint8Array): unknown {
     };
     const [item] = resources.flatMap(({ scopes }) => scopes.flatMap(({ items }) => items));
     // Field 1 is a number in a log record and a name in a metric. A span opens with ids of 16 and 8 bytes.
-    if (item?.[0] !== FIELD_1) return decodeRequest("logs", body);
-    return item[1] === 16 && item[18] === FIELD_2 && item[19] === 8 ? decodeRequest("traces", body) : {};
+    if (item?.[0] !== FIELD_1) return decodeRequest("logs", body, Infinity);
+    return item[1] === 16 && item[18] === FIELD_2 && item[19] === 8
+      ? decodeRequest("traces", body, Infinity)
+      : {};
   } catch {
     throw new UserError("is not a whole OTLP request in protobuf");
   }
+}
+
+/** Two bytes make an empty message, so the size of a body does not bound its memory. */
+function countingReader(body: Uint8Array, maxFields: number): protobuf.Reader {
+  const reader = protobuf.Reader.create(body);
+  const { tag } = reader;
+  let fields = 0;
+  reader.tag = () => {
+    if (++fields > maxFields)
+      throw new UserError(`The body holds over ${maxFields} fields. Send it in smaller batches.`, 413);
+    return tag.call(reader);
+  };
+  return reader;
 }
 
 export function encodeReply(name: "ExportResponse" | "Status", fields: object): Uint8Array {
