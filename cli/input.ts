@@ -1,20 +1,8 @@
 import { type Command, Option } from "commander";
-import { databaseDestination } from "@/ingest/pipeline/destinations";
-import { parseColumnMap, parseReadOptions } from "@/ingest/pipeline/read-options";
-import { UserError } from "@/lib/errors";
-import { describeOmissions, describeProblemAt } from "@/lib/imports/describe";
-import {
-  type ColumnMap,
-  DATE_ORDERS,
-  DECIMAL_MARKS,
-  NO_COUNTS,
-  type ReadOptions,
-} from "@/lib/imports/import";
-import { printable } from "@/lib/report/text";
+import { parseColumnMap } from "@/ingest/pipeline/read-options";
+import { type ColumnMap, DATE_ORDERS, DECIMAL_MARKS, type ReadOptions } from "@/lib/imports/import";
 import type { Context } from "@/lib/store/store";
 import { dbOption, withDatabase, withScratchDatabase } from "./database";
-import { createDisplay } from "./import-display";
-import { importName, importPaths } from "./run-import";
 
 export interface InputOptions extends ReadOptions {
   db: string;
@@ -43,26 +31,9 @@ export function withInput<T>(
 ): Promise<T> {
   if (paths.length === 0) return withDatabase(options.db, { mustExist: true }, work);
   return withScratchDatabase(async (context) => {
+    // A command on the database need not wait for the readers of every format to load.
+    const { loadFiles } = await import("./load-files");
     await loadFiles(context, paths, options);
     return work(context);
   });
-}
-
-/** Reads files into a database, and refuses to go on with figures that would miss a whole file. */
-export async function loadFiles(context: Context, paths: string[], options: ReadOptions): Promise<void> {
-  const display = createDisplay();
-  const destination = await databaseDestination(context, importName(paths));
-  const result = await importPaths(paths, destination, parseReadOptions(options), {
-    observer: { ...display, failure: undefined },
-  }).finally(display.clear);
-  if (result.failures.length > 0)
-    throw new UserError(
-      result.failures.map((failure) => printable(describeProblemAt(failure))).join("\nerror: "),
-    );
-  const omissions = describeOmissions({
-    ...NO_COUNTS,
-    rejected: result.rejected,
-    unrelated: result.unrelated,
-  });
-  if (omissions.length > 0) console.error(`${omissions.join("; ")}.`);
 }

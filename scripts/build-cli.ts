@@ -23,6 +23,10 @@ export async function buildCli(): Promise<void> {
     outbase: ".",
     chunkNames: "chunks/[name]-[hash]",
     splitting: true,
+    // Every command parses these files as it starts. Names stay, for the sake of stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     // Bundled CommonJS packages require Node's own modules.
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs"
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { type Client, createClient, type Transaction } from "@libsql/client";
+import { type Client, createClient, type Transaction } from "@libsql/client/sqlite3";
 import pLimit from "p-limit";
 import { UserError } from "@/lib/errors";
 import type { OpenOptions } from "../open-store";

@@ -7,7 +7,7 @@ import { describeLocation, filePathOf } from "../location";
 import { migrate, pendingMigrations } from "../migrate";
 import type { OpenOptions } from "../open-store";
 import { statementsOn } from "../statements";
-import { type Database, urlDatabase } from "./database";
+import type { Database } from "./database";
 import { explainFailure } from "./failures";
 import { fileDatabase } from "./file";
 import { remoteParts } from "./remote-parts";
@@ -42,7 +42,10 @@ export async function openLibsql(location: string, options: OpenOptions): Promis
 }
 
 async function connect(location: string, path: string | null, options: OpenOptions): Promise<Database> {
-  const database = path ? fileDatabase(path, options) : urlDatabase(location, options.authToken);
+  // The client for URLs brings HTTP and WebSocket code, which a file need not wait for.
+  const database = path
+    ? fileDatabase(path, options)
+    : (await import("./database")).urlDatabase(location, options.authToken);
   const folder = join(options.migrations, "libsql");
   try {
     const pending = await database.read((tx) => pendingMigrations(rowsOf(tx), TABLE_NAMES, folder));

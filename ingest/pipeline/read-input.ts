@@ -40,11 +40,11 @@ export async function* readInput(
   let lastComplaint = "";
 
   /** A log may open with other lines than its records, so a refusal only stands once enough has been seen. */
-  function look(reason: "grown" | "idle" | "ended"): void {
+  async function look(reason: "grown" | "idle" | "ended"): Promise<void> {
     const bytes = head.length === 1 ? (head[0] as Buffer) : Buffer.concat(head);
     let format: Format | undefined;
     try {
-      format = recognise({ bytes, whole: reason === "ended", strict: !job.named }, job.options);
+      format = await recognise({ bytes, whole: reason === "ended", strict: !job.named }, job.options);
     } catch (error) {
       if (!isUserError(error) || reason === "ended" || headBytes >= CHUNK_BYTES) throw error;
       if (reason === "idle" && !job.named) throw error;
@@ -65,7 +65,7 @@ export async function* readInput(
   try {
     for await (const chunk of gunzipped(counted())) {
       if (chunk === "idle") {
-        if (!parser && headBytes > 0) look("idle");
+        if (!parser && headBytes > 0) await look("idle");
         parser?.idle();
         if (parser?.rereads && job.rereadable) return yield take({ outcome: "paused" });
         yield take({ idle: true });
@@ -81,14 +81,14 @@ export async function* readInput(
       } else {
         head.push(chunk);
         headBytes += chunk.length;
-        if (headBytes >= nextLookBytes) look("grown");
+        if (headBytes >= nextLookBytes) await look("grown");
         if (parser) yield take();
         else head[head.length - 1] = Buffer.from(chunk);
       }
     }
     // The last line of a file that is still being written may be half of one.
     if (stopped()) return yield take({ outcome: "paused" });
-    if (!parser) look("ended");
+    if (!parser) await look("ended");
     parser?.finish();
     yield take({ outcome: parser ? "read" : "empty" });
   } catch (error) {

@@ -3,9 +3,8 @@ import { CR, LF, splitLines } from "@/ingest/files/split-lines";
 import { splitWhole } from "@/ingest/files/split-whole";
 import { claudeCodeSources } from "@/ingest/sources/claude-code";
 import { otlpProtobufSource, otlpSources } from "@/ingest/sources/otlp";
-import { looksLikeRequest } from "@/ingest/sources/otlp/protobuf";
+import { looksLikeRequest } from "@/ingest/sources/otlp/protobuf-tags";
 import { recordingSources } from "@/ingest/sources/recording";
-import { recogniseRows } from "@/ingest/sources/tables/recognise-rows";
 import { transcriptSources } from "@/ingest/sources/transcripts";
 import { UserError } from "@/lib/errors";
 import type { ReadOptions } from "@/lib/imports/import";
@@ -30,8 +29,11 @@ export interface Head {
 }
 
 /** The format of an input, or nothing if its head holds no whole line. Throws a `UserError` if it has none of ours. */
-export function recognise({ bytes, whole, strict }: Head, options: ReadOptions): Format | undefined {
-  if (looksLikeRequest(bytes)) return { ...otlpProtobufSource, split: splitWhole };
+export async function recognise(
+  { bytes, whole, strict }: Head,
+  options: ReadOptions,
+): Promise<Format | undefined> {
+  if (looksLikeRequest(bytes)) return { ...(await otlpProtobufSource()), split: splitWhole };
   if (bytes.subarray(0, 512).includes(0)) {
     throw new UserError(
       "is not UTF-8 text. Save it as UTF-8 CSV or JSON; a workbook or UTF-16 cannot be read.",
@@ -47,7 +49,9 @@ export function recognise({ bytes, whole, strict }: Head, options: ReadOptions):
     const source = rows.length > 0 && LINE_SOURCES.find((candidate) => candidate.recognises(rows));
     if (source) return { ...source, split };
   }
-  return lines.length > 0 ? { ...recogniseRows(lines, options, strict), split } : undefined;
+  if (lines.length === 0) return undefined;
+  const { recogniseRows } = await import("@/ingest/sources/tables/recognise-rows");
+  return { ...recogniseRows(lines, options, strict), split };
 }
 
 function firstLines(split: Format["split"], bytes: Buffer, whole: boolean, limit: number): string[] {

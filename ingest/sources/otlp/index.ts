@@ -1,7 +1,6 @@
 import { documentReader } from "../reading";
 import type { LineSource } from "../source";
 import { readLogs } from "./log-calls";
-import { decodeSavedRequest } from "./protobuf";
 import { logsOf, spansOf } from "./request";
 import { OTLP_SOURCE, readSpans } from "./span-calls";
 
@@ -16,8 +15,12 @@ export const otlpSources: LineSource[] = [
   },
 ];
 
-/** The saved body of one export request in protobuf. */
-export const otlpProtobufSource: Omit<LineSource, "recognises"> = {
-  name: OTLP_SOURCE,
-  open: (context) => documentReader(context, readRequest, (bytes) => ({ value: decodeSavedRequest(bytes) })),
-};
+/** The saved body of one export request in protobuf. Its decoder is slow to load, and few imports need it. */
+export async function otlpProtobufSource(): Promise<Omit<LineSource, "recognises">> {
+  const { decodeSavedRequest } = await import("./protobuf");
+  return {
+    name: OTLP_SOURCE,
+    open: (context) =>
+      documentReader(context, readRequest, (bytes) => ({ value: decodeSavedRequest(bytes) })),
+  };
+}

@@ -1,6 +1,7 @@
 import protobuf from "protobufjs";
 import { isUserError, UserError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
+import { FIELD_1, FIELD_2 } from "./protobuf-tags";
 
 /** The fields that are read, under the names that they have in OTLP's JSON. The rest are skipped. */
 const SCHEMA = `
@@ -63,13 +64,6 @@ export function decodeRequest(
     if (isUserError(error)) throw error;
     throw new UserError(`The body is not an OTLP ${signal} request in protobuf. Check its Content-Type.`);
   }
-}
-
-/** The tags of fields 1 and 2 when they hold bytes or a message. The second is a control character that no text has. */
-const [FIELD_1, FIELD_2] = [0x0a, 0x12];
-
-export function looksLikeRequest(head: Uint8Array): boolean {
-  return head[0] === FIELD_1 && head.subarray(0, 512).includes(FIELD_2);
 }
 
 /** A saved request does not say which signal it holds, but its first item does. Metrics come out empty. */

@@ -5,7 +5,6 @@ import { renderHtml } from "./html";
 import { renderJson } from "./json";
 import { renderMarkdown } from "./md";
 import { renderTable } from "./table";
-import { renderXlsx } from "./xlsx";
 
 interface Format {
   extension: string;
@@ -21,7 +20,7 @@ export const FORMATS = {
   xlsx: {
     extension: "xlsx",
     contentType: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    render: renderXlsx,
+    render: async (report) => (await import("./xlsx")).renderXlsx(report),
   },
   html: { extension: "html", contentType: "text/html; charset=utf-8", render: renderHtml },
 } satisfies Record<string, Format>;

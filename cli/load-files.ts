@@ -1,0 +1,28 @@
+import { databaseDestination } from "@/ingest/pipeline/destinations";
+import { parseReadOptions } from "@/ingest/pipeline/read-options";
+import { UserError } from "@/lib/errors";
+import { describeOmissions, describeProblemAt } from "@/lib/imports/describe";
+import { NO_COUNTS, type ReadOptions } from "@/lib/imports/import";
+import { printable } from "@/lib/report/text";
+import type { Context } from "@/lib/store/store";
+import { createDisplay } from "./import-display";
+import { importName, importPaths } from "./run-import";
+
+/** Reads files into a database, and refuses to go on with figures that would miss a whole file. */
+export async function loadFiles(context: Context, paths: string[], options: ReadOptions): Promise<void> {
+  const display = createDisplay();
+  const destination = await databaseDestination(context, importName(paths));
+  const result = await importPaths(paths, destination, parseReadOptions(options), {
+    observer: { ...display, failure: undefined },
+  }).finally(display.clear);
+  if (result.failures.length > 0)
+    throw new UserError(
+      result.failures.map((failure) => printable(describeProblemAt(failure))).join("\nerror: "),
+    );
+  const omissions = describeOmissions({
+    ...NO_COUNTS,
+    rejected: result.rejected,
+    unrelated: result.unrelated,
+  });
+  if (omissions.length > 0) console.error(`${omissions.join("; ")}.`);
+}
