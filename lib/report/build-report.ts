@@ -4,11 +4,14 @@ import { UserError } from "@/lib/errors";
 import { allFindings } from "@/lib/findings/all-findings";
 import { ACTIVE } from "@/lib/findings/life";
 import { finding } from "@/lib/findings/operations";
+import { byTool } from "@/lib/findings/stretches";
+import { readSamples, sampleKey } from "@/lib/outline/documents";
 import type { Tool } from "@/lib/query/answers";
-import { leaderboard } from "@/lib/query/operations";
+import { leaderboard, sizeProfiles } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
 import { settings } from "@/lib/settings/operations";
-import { fieldBreakdown } from "@/lib/simulate/operations";
+import { breakdownOf } from "@/lib/simulate/breakdown";
+import { readSetting, trafficSubject } from "@/lib/simulate/traffic";
 import type { Context } from "@/lib/store/store";
 import { isOverLimit } from "./flags";
 import {
@@ -21,7 +24,7 @@ import {
 import { assumptionsOf, filtersOf } from "./scope";
 import { costVerdict, fixVerdict, limitsVerdict } from "./verdicts";
 
-/** Reading a tool's fields takes a query of its own. */
+/** Each tool's fields take a reading of its outlines. */
 const TOOLS_WITH_FIELDS = 200;
 
 export async function buildReport(
@@ -61,18 +64,23 @@ export async function requireFinding(context: Context, query: Query, id: string)
   return found;
 }
 
-/** The fields of the first tools that have bodies behind them. */
+/** The fields of the first tools that have bodies behind them. `tools` are from the query's leaderboard. */
 export async function fieldsOf(context: Context, query: Query, tools: Tool[]): Promise<ToolFields[]> {
+  const withBodies = tools
+    .filter(({ basis }) => basis.content + basis.billed + basis.reported > 0)
+    .slice(0, TOOLS_WITH_FIELDS);
+  if (withBodies.length === 0) return [];
+  const setting = await readSetting(context);
+  const sizes = byTool(await sizeProfiles(context, query));
+  const samples = await context.store.read((tx) => readSamples(tx, withBodies));
   const fields: ToolFields[] = [];
-  const withBodies = tools.filter(({ basis }) => basis.content + basis.billed + basis.reported > 0);
-  for (const { server, tool } of withBodies.slice(0, TOOLS_WITH_FIELDS)) {
-    const breakdown = await fieldBreakdown(context, { ...query, server, tool });
-    if (breakdown)
-      fields.push({
-        server,
-        tool,
-        rows: breakdown.rows.map(({ path, bytes, tokens }) => ({ path, bytes, tokens })),
-      });
+  for (const tool of withBodies) {
+    const key = sampleKey(tool);
+    const [sample, profiles] = [samples.get(key), sizes.get(key) ?? []];
+    const subject = sample && (await trafficSubject(setting, { query, tool, profiles, sample }));
+    const rows =
+      subject && breakdownOf(subject)?.rows.map(({ path, bytes, tokens }) => ({ path, bytes, tokens }));
+    if (rows) fields.push({ server: tool.server, tool: tool.tool, rows });
   }
   return fields;
 }
