@@ -170,3 +170,18 @@ test("a finding is dismissed with a reason, reopened, and filtered by team", asy
   await reopenFinding(context, id);
   expect((await finding(context, core, id))!.status).toBe("open");
 });
+
+test.each([
+  ["is fixed once the large results have gone too", 1000, "fixed"],
+  ["stays open while results are still large", 40_000, "open"],
+])("a rare result over the limit %s", async (_, laterBytes, status) => {
+  const call = (version: string, ts: number, res_bytes: number) => ({ tool: "t", version, ts, res_bytes });
+  const start = Date.UTC(2026, 0, 1);
+  const context = await testContext([
+    ...Array.from({ length: 60 }, (_, i) => call("1", start + i, i < 2 ? 200_000 : i < 30 ? 40_000 : 1000)),
+    ...Array.from({ length: 40 }, (_, i) => call("2", start + 100 + i, laterBytes)),
+  ]);
+  const [found] = (await findings(context, EVERYTHING, ["open", "fixed"])).findings;
+  expect(found).toMatchObject({ rule: "over-limit", status });
+  expect(await finding(context, EVERYTHING, found!.id)).toEqual(found);
+});

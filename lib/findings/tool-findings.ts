@@ -1,5 +1,5 @@
 import type { ToolDefinition } from "@/lib/definitions/answers";
-import { LIMIT_TOKENS } from "@/lib/measure/delivery";
+import { LIMIT_TOKENS, WARNING_TOKENS } from "@/lib/measure/delivery";
 import { memoize } from "@/lib/memoize";
 import { ANY_KEY } from "@/lib/outline/outline";
 import type { TaskUse, Tool } from "@/lib/query/answers";
@@ -57,8 +57,10 @@ export async function toolFindings(setting: Setting, input: ToolInput, usageIn: 
     if (!advice) return;
     const effect = effectOf(results.subject, advice.fixes ?? [], tool);
     const affected = advice.affected ?? effect.affected;
+    // A rare huge result is the tip of the large ones, so a stretch with none of those shows it gone as well.
+    const large = basis === "size" ? Math.max(affected, results.before.over10k) : affected;
     // Most stretches are too short to show a rare fault gone, and then none need be looked at.
-    const canTell = stretches.slice(0, -1).some(({ calls }) => absence(calls, affected, tool) === "absent");
+    const canTell = stretches.slice(0, -1).some(({ calls }) => absence(calls, large, tool) === "absent");
     const life = await lifeOf(canTell ? stretches : [], async (stretch): Promise<Seen> => {
       const then = await resultsIn(stretch);
       const sample = then?.subject.sample;
@@ -68,7 +70,7 @@ export async function toolFindings(setting: Setting, input: ToolInput, usageIn: 
       const left = effectOf(then.subject, advice.fixes ?? [], tool).saving?.res_bytes ?? 0;
       const whole = effect.saving?.res_bytes ?? 0;
       if ((whole > 0 && left >= whole / 2) || rule.detect(then)) return "present";
-      return absence(stretch.calls, affected, tool);
+      return absence(stretch.calls, then.before.max <= WARNING_TOKENS ? large : affected, tool);
     });
     found.push(toFinding(rule.name, tool, { saving: effect.saving, ...advice }, basis, life));
   };

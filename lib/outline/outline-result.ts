@@ -87,7 +87,8 @@ function partOf(section: Section, { family, echoes, sizeOf, linesOf, shapes }: R
   };
   if (!json) return { ...part, lines: scaledLines(linesOf(text), size.tokens) };
 
-  const compact = inString(JSON.stringify(json.value));
+  const isWritten = channel === "structured" && !quoted;
+  const compact = isWritten ? json.source : inString(JSON.stringify(json.value));
   const shape = shapes.get(compact) ?? countedShape(json.value, sizeOf(compact).tokens, family, echoes);
   shapes.set(compact, shape);
   const plain = sizeOf(inString(unescapeJson(json.source)));

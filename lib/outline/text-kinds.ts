@@ -1,5 +1,6 @@
 import type { LeafKind, Unhelpful } from "./outline";
 
+const RUN_CHARS = 256;
 const RUN_START = /(?<![\w+/-])[\w+/][\w+/\r\n-]{255}/g;
 const RUN_END = /={1,2}|(?=[^\w+/\r\n-])|$/g;
 const URL_START = /^[a-z][a-z\d+.-]{1,20}:\/\/\S*$/i;
@@ -20,7 +21,18 @@ function isEncoded(run: string): boolean {
   return share(/[A-Z]/g) > 0.15 && share(/[a-z]/g) > 0.05 && share(/\d/g) > 0.005 && share(/\n/g) < 0.02;
 }
 
+/** Most texts have a space in every stretch as long as a run, and that is far quicker to see than a run is. */
+function hasLongWord(text: string): boolean {
+  for (let start = 0; start + RUN_CHARS <= text.length; ) {
+    const space = text.lastIndexOf(" ", start + RUN_CHARS - 1);
+    if (space < start) return true;
+    start = space + 1;
+  }
+  return false;
+}
+
 export function replaceBase64(text: string, replacement: (run: string) => string): string {
+  if (!hasLongWord(text)) return text;
   let written = "";
   let done = 0;
   // One pattern for a whole run would overflow the stack on a run of megabytes.

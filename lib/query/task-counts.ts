@@ -28,7 +28,8 @@ export class TaskCounts {
 
   visitAll(visit: (tool: number, hash: number, calls: number) => void, data = this.data): void {
     for (let at = 0; at < data.length; at += FIELDS) {
-      const [hash, tool] = [data[at]!, data[at + 1]! | 0];
+      const hash = data[at]!;
+      const tool = data[at + 1]! | 0;
       if (hash !== 0 && hash < this.belowHash[tool]!) visit(tool, hash, data[at + 2]!);
     }
   }

@@ -30,10 +30,12 @@ export function taskUseCollector(view: View): Collector & { finish(): TaskUse[] 
       seen += length;
       // A day's blocks are sorted by series, so a tool's calls come in runs.
       for (let row = 0; row < length; ) {
-        const [id, start] = [series[row]!, row];
+        const id = series[row]!;
+        const start = row;
         const tool = toolOf[id | 0]!;
         let below = belowHash[tool]!;
-        let [runAlone, runAssumed] = [0, 0];
+        let runAlone = 0;
+        let runAssumed = 0;
         for (; row < length && series[row] === id; row++) {
           if (flags[row]! & FLAG.taskAssumed) runAssumed++;
           const hash = task[row]!;

@@ -61,7 +61,9 @@ export function trafficVolume(given: Given, tool: Tool, use: TaskUse | undefined
     call_tokens: given.call_tokens,
     notes: [
       ...(given.calls_per_task === undefined
-        ? [`A task that uses the tool makes ${formatDecimal(perTask)} calls to it on average.${assumed}`]
+        ? [
+            `A task that uses the tool makes ${formatDecimal(perTask)} ${formatDecimal(perTask) === "1" ? "call" : "calls"} to it on average.${assumed}`,
+          ]
         : []),
       ...(given.tasks_per_month === undefined ? [month.note] : []),
     ],
