@@ -39,6 +39,10 @@ test("shows a fix, a regression, healthy tools, each kind of finding and measure
       ...["repeat-calls", "heavy-definitions", "long-description"],
     ]),
   );
+  expect(found.filter(({ tool }) => tool === "list_issues")).toEqual([]);
+  expect(new Set(found.filter(({ tool }) => tool === "search_pages").map(({ status }) => status))).toEqual(
+    new Set(["regressed"]),
+  );
   expect(found.filter(({ tool }) => ["get_issue", "add_comment", "list_tables"].includes(tool!))).toEqual([]);
 
   const task = (await tasks(context, EVERYTHING, { offset: 0, limit: 200 })).tasks.find(

@@ -2,7 +2,7 @@ import { times } from "../random";
 import { type DemoServer, jsonResult, textResult } from "../server";
 import { markdown, paragraph, TOPICS, title } from "../words";
 
-const REGRESSED = "1.8.0";
+const TRIMMED = "1.7.3";
 const JAPANESE = [
   "返金は承認から五営業日以内に処理されます。",
   "在庫が足りない場合は、担当者に連絡してください。",
@@ -11,12 +11,13 @@ const JAPANESE = [
   "エラーが続くときは、前のリリースに戻してください。",
 ];
 
-/** The newer release puts whole pages into search results. */
+/** One release takes whole pages out of search results, and the next puts them back. */
 export const handbook: DemoServer = {
   name: "handbook",
   releases: [
-    ["1.7.3", 45],
-    [REGRESSED, 3],
+    ["1.7.2", 45],
+    [TRIMMED, 10],
+    ["1.8.0", 4],
   ],
   tools: [
     {
@@ -29,7 +30,7 @@ export const handbook: DemoServer = {
           title: title(random),
           path: `runbooks/${random.pick(TOPICS)}-${random.int(1, 30)}`,
           excerpt: paragraph(random, 1),
-          ...(version === REGRESSED && { body: markdown(random, random.int(5, 16)) }),
+          ...(version !== TRIMMED && { body: markdown(random, random.int(5, 16)) }),
         }));
         return { arguments: { query: random.pick(TOPICS) }, result: jsonResult({ hits }) };
       },

@@ -20,7 +20,7 @@ export const tracker: DemoServer = {
       medianMs: 420,
       call(random, { version, ts }) {
         const args = { project: "storefront", state: "open" };
-        const count = random.skewed(14, 40);
+        const count = random.skewed(24, 50);
         if (version !== FIXED)
           return {
             arguments: args,
