@@ -19,7 +19,7 @@ export const KEY = "YOUR_KEY";
 const HOOK_TIMEOUT_SECONDS = 2;
 
 /** How to connect each kind of source to the server at `origin`. */
-export function recipes({ origin, needsKey }: Address): Recipe[] {
+export function recipes({ origin, needsKey }: Address): [Recipe, ...Recipe[]] {
   const json = (value: unknown) => JSON.stringify(value, null, 2);
   const flags = `--url ${quoted(origin)}${needsKey ? ` --key ${KEY}` : ""}`;
   const wrapArguments = [

@@ -11,7 +11,7 @@ import { type Address, KEY, recipes } from "./recipes";
 export function SourcePicker({ origin, needsKey }: Address) {
   const all = recipes({ origin, needsKey });
   const [chosen, choose] = useState<string>();
-  const recipe = all.find(({ id }) => id === chosen) ?? all[0]!;
+  const recipe = all.find(({ id }) => id === chosen) ?? all[0];
   return (
     <Card
       title="Connect a source"
