@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { PassThrough } from "node:stream";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { type FileReader, type PlannedFile, readHere } from "@/ingest/pipeline/import-paths";
 import { type PackedPiece, unpackPiece, weightOf } from "@/ingest/pipeline/pack-piece";
@@ -20,20 +21,30 @@ export async function withReaders(
   work: (readers: FileReader[]) => Promise<void>,
 ): Promise<void> {
   const bytes = files.reduce((sum, { stats }) => sum + (stats?.size ?? 0), 0);
-  const cores = availableParallelism();
-  const threads =
-    cores > 1 ? Math.min(Math.floor(bytes / BYTES_PER_THREAD), files.length, cores, MAX_THREADS) : 0;
+  // This thread needs a core too. Each further one compiles the readers and samples outlines all over again.
+  const spareCores = availableParallelism() - 1;
+  const threads = Math.min(Math.floor(bytes / BYTES_PER_THREAD), files.length, spareCores, MAX_THREADS);
   const workers = Array.from(
     { length: threads },
     () => new Worker(packagePath("dist/cli/read-files.worker.js"), { resourceLimits: HEAP }),
   );
   try {
     const readers = workers.map(readerOn);
-    await work(threads > 0 ? Array.from({ length: QUEUED_FILES }, () => readers).flat() : [readHere]);
+    const queued = Array.from({ length: QUEUED_FILES - 1 }, () => readers).flat();
+    // One thread does not read enough to keep this one busy with storing.
+    await work([...readers, ...(threads < 2 ? [readInTurns] : []), ...queued]);
   } finally {
     await Promise.all(workers.map((worker) => worker.terminate()));
   }
 }
+
+/** Reads on this thread, and lets it take the others' pieces in between. */
+const readInTurns: FileReader = async function* (job) {
+  for await (const piece of readHere(job)) {
+    yield piece;
+    await nextTurn();
+  }
+};
 
 /** A thread answers its jobs in order. */
 function readerOn(worker: Worker): FileReader {
