@@ -20,6 +20,8 @@ export function findHeader(lines: string[], map: ColumnMap = {}): Header | undef
   for (const delimiter of DELIMITERS) {
     const rows = top.map((line) => cellsOf(line, delimiter) ?? []);
     rows.forEach((names, index) => {
+      // A row that holds JSON is data, and as a header its values would be quoted in messages.
+      if (names.some((name) => name.includes('":'))) return;
       const labels = names.filter((name) => /^[^{}]{1,80}$/.test(name) && /^[\p{L}@_#$(]/u.test(name));
       const known = labels.filter((name) => chosen.has(plainName(name)) || meaningOf(name));
       const isSingle = names.length === 1 && index === 0 && known.length === 1;
