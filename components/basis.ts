@@ -14,10 +14,18 @@ export function basesOf(calls: Record<Basis, number>): Basis[] {
   return BASES.filter((basis) => calls[basis] > 0).sort((a, b) => calls[b] - calls[a]);
 }
 
-/** The commonest basis, with a plus where there are others. */
+export function listBases(calls: Record<Basis, number>): string {
+  return (
+    basesOf(calls)
+      .map((basis) => BASIS_WORDS[basis].label)
+      .join(", ") || "unknown"
+  );
+}
+
+/** The commonest basis. */
 export function labelBasis(calls: Record<Basis, number>): string | undefined {
   const [basis, other] = basesOf(calls);
-  return basis && `${BASIS_WORDS[basis].label}${other ? " +" : ""}`;
+  return basis && `${other ? "mainly " : ""}${BASIS_WORDS[basis].label}`;
 }
 
 export function describeBasis(calls: Record<Basis, number>): string {

@@ -77,7 +77,7 @@ async function chooseSides({ service, params, query }: Visit): Promise<{ sides: 
         by: "versions",
         values,
         server,
-        servers: servers.map((each) => each.server),
+        servers,
         versions,
       },
       query: { ...unversioned, server },

@@ -53,11 +53,11 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
   return (
     <>
       <Verdicts>
-        <Verdict label="Verdict" value={verdict.headline} tone={verdict.tone}>
+        <Verdict sentence label="Verdict" value={verdict.headline} tone={verdict.tone}>
           {verdict.detail}
         </Verdict>
         {Object.entries({ Before: before, After: after }).map(([name, { label, calls, cost }]) => (
-          <Verdict key={name} label={name} value={plural(calls, "call")}>
+          <Verdict sentence key={name} label={name} value={plural(calls, "call")}>
             {calls > 0 && `${formatUsd(cost.cached_usd)} with caching: `}
             {label}
           </Verdict>

@@ -14,7 +14,12 @@ import { PERIOD_PARAMS, VERSION_PARAMS } from "./params";
 
 /** `values` are the parameters in force, whether the URL gave them or the page chose them. */
 export type Sides = { values: Record<string, string> } & (
-  | { by: "versions"; server: string | null; servers: string[]; versions: string[] }
+  | {
+      by: "versions";
+      server: string | null;
+      servers: { server: string; versions: string[] }[];
+      versions: string[];
+    }
   | { by: "periods" | "recordings" }
 );
 
@@ -29,6 +34,7 @@ const TIMES = {
   after_from: "After, from",
   after_to: "After, to",
 };
+const OTHER_RELEASES = 2;
 const CLEARED = Object.fromEntries([...PERIOD_PARAMS, ...VERSION_PARAMS].map((name) => [name, null]));
 
 export function SidePicker({ sides, plans }: { sides: Sides; plans: { id: string; name: string }[] }) {
@@ -63,7 +69,7 @@ export function SidePicker({ sides, plans }: { sides: Sides; plans: { id: string
           <SelectPill
             label="Server"
             value={sides.server}
-            options={options(sides.servers)}
+            options={options(sides.servers.map(({ server }) => server))}
             onChange={(server) => change({ ...CLEARED, server })}
           />
           {VERSION_PARAMS.map((name) => (
@@ -75,9 +81,22 @@ export function SidePicker({ sides, plans }: { sides: Sides; plans: { id: string
               onChange={(version) => change({ ...sides.values, server: sides.server, [name]: version })}
             />
           ))}
+          {sides.servers
+            .filter(({ server }) => server !== sides.server)
+            .slice(0, OTHER_RELEASES)
+            .map(({ server, versions }) => (
+              <button
+                key={server}
+                type="button"
+                className="link wrap-anywhere min-h-8 px-1"
+                onClick={() => change({ ...CLEARED, server })}
+              >
+                See {server} {versions.slice(-2).join(" → ")}
+              </button>
+            ))}
         </>
       )}
-      {sides.by === "periods" && (
+      {sides.by === "periods" && Object.keys(sides.values).length > 0 && (
         <form key={JSON.stringify([times, timeZone])} onSubmit={applyPeriods} className="contents">
           {Object.entries(TIMES).map(([name, label]) => (
             <Pill key={name} label={label} active={Boolean(times[name])}>

@@ -75,7 +75,7 @@ export function recipes({ origin, needsKey }: Address): [Recipe, ...Recipe[]] {
           code: `{\n  "command": "toolweight",\n  "args": [${[...wrapArguments, "node", "server.js"].map(json).join(", ")}]\n}`,
         },
       ],
-      note: "It measures where it runs and sends sizes, never values. --server names the server; without it, the server names itself.",
+      note: "It measures where it runs and sends sizes, never values. Without --server, the server goes by its own name.",
     },
     {
       id: "proxy",

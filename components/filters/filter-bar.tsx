@@ -92,7 +92,7 @@ export function FilterBar({ facets, measuredSends, hide = [] }: FilterBarProps) 
                 title="The median number of requests that carried a result in your transcripts"
                 className="link h-8 px-1"
               >
-                Use your measured {plural(measuredSends, "send")}
+                Use your median of {plural(measuredSends, "send")}
               </button>
             )}
             <ScenarioFields params={params} change={change} models={facets.models} />

@@ -1,3 +1,4 @@
+import { withParams } from "@/components/links";
 import { buttonClass } from "@/components/ui/button";
 import { SURFACE } from "@/components/ui/card";
 import { Icon } from "@/components/ui/icon";
@@ -36,6 +37,11 @@ export function FindingList({ title, description, findings, ofOneTool }: Finding
               {!ofOneTool && (
                 <Link href={subjectPath(finding)} className={buttonClass()}>
                   {finding.basis === "definitions" ? "See the definitions" : "See the tool"}
+                </Link>
+              )}
+              {(finding.status === "fixed" || finding.status === "regressed") && (
+                <Link href={withParams("/compare", { server: finding.server })} className={buttonClass()}>
+                  Compare before and after
                 </Link>
               )}
               <Link href={findingPath(finding)} className={buttonClass("quiet")}>

@@ -2,18 +2,24 @@ import clsx from "clsx";
 import { type ChangeEvent, type DragEvent, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import type { ImporterProps } from "./importer-props";
 import { Outcome } from "./outcome";
 import { ProgressBar } from "./progress-bar";
 import { QuestionForm } from "./question-form";
 import { pickedFrom, pickedFromDrop } from "./upload";
 import { useUploads } from "./use-uploads";
 
-export function DropZone({ onDone }: { onDone(): void }) {
+export function DropZone({ resultsOnly, onStart, onDone }: ImporterProps) {
   const { share, result, error, questions, send, dismiss } = useUploads(onDone);
   const [hovering, setHovering] = useState(false);
   const fileInput = useRef<HTMLInputElement>(null);
   const folderInput = useRef<HTMLInputElement>(null);
   const busy = share !== undefined;
+
+  function start(files: Parameters<typeof send>[0]) {
+    onStart?.();
+    void send(files, {});
+  }
 
   function hover(event: DragEvent) {
     event.preventDefault();
@@ -24,11 +30,11 @@ export function DropZone({ onDone }: { onDone(): void }) {
   function drop(event: DragEvent) {
     event.preventDefault();
     setHovering(false);
-    if (!busy) void send(pickedFromDrop(event.dataTransfer), {});
+    if (!busy) start(pickedFromDrop(event.dataTransfer));
   }
 
   function pick({ target }: ChangeEvent<HTMLInputElement>) {
-    if (target.files?.length) void send(pickedFrom(target.files), {});
+    if (target.files?.length) start(pickedFrom(target.files));
     // Otherwise the same file could not be picked again.
     target.value = "";
   }
@@ -37,6 +43,7 @@ export function DropZone({ onDone }: { onDone(): void }) {
     <>
       <section
         aria-label="Drop files"
+        hidden={resultsOnly && !busy}
         onDragOver={hover}
         onDragLeave={() => setHovering(false)}
         onDrop={drop}

@@ -7,12 +7,13 @@ import { Card } from "@/components/ui/card";
 import type { ImportEntry } from "@/lib/imports/import";
 import { DropZone } from "./drop-zone";
 import { ImportList } from "./import-list";
+import type { ImporterProps } from "./importer-props";
 import { TranscriptOffer } from "./transcript-offer";
 
 const POLL_MS = 1500;
 
 /** Imports files and transcripts, and lists the imports of every process with their progress. */
-export function ImportPanel() {
+export function ImportPanel(props: Omit<ImporterProps, "onDone">) {
   const { isAdmin, needsKey, inDemo } = useViewer();
   const { imports, reload } = useImports();
   if (inDemo || (!isAdmin && imports.length === 0)) return null;
@@ -20,12 +21,15 @@ export function ImportPanel() {
     <Card
       id="imports"
       title="Import"
-      description="Files are measured as they arrive, and are not kept. Importing one again adds only what is new."
+      description={
+        !props.resultsOnly &&
+        "Files are measured as they arrive, and are not kept. Importing one again adds only what is new."
+      }
     >
       <div className="flex flex-col gap-3">
-        {isAdmin && !needsKey && <TranscriptOffer onDone={reload} />}
-        {isAdmin && <DropZone onDone={reload} />}
-        <ImportList imports={imports} onDeleted={reload} />
+        {isAdmin && !needsKey && <TranscriptOffer {...props} onDone={reload} />}
+        {isAdmin && <DropZone {...props} onDone={reload} />}
+        {!props.resultsOnly && <ImportList imports={imports} onDeleted={reload} />}
       </div>
     </Card>
   );

@@ -1,3 +1,4 @@
+import { usePathname } from "next/navigation";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { describeCounts, describeProblemAt } from "@/lib/imports/describe";
@@ -8,12 +9,13 @@ export function Outcome({ result }: { result: ImportResult }) {
   const failures = result.failures.filter(({ question }) => !question).map(describeProblemAt);
   const warnings = result.warnings.map(describeProblemAt);
   const stored = result.calls + result.improved + result.duplicates + result.unchanged > 0;
+  const elsewhere = usePathname() !== "/";
   return (
     <>
       {(stored || result.failures.length === 0) && (
         <Notice tone={stored ? "good" : "neutral"}>
           {describeCounts(result)}{" "}
-          {stored && (
+          {stored && elsewhere && (
             <Link href="/" className="underline">
               See the tools
             </Link>

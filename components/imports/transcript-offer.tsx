@@ -2,14 +2,19 @@ import { useRequest } from "@/components/request";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import type { ImportResult } from "@/lib/imports/import";
+import type { ImporterProps } from "./importer-props";
 import { Outcome } from "./outcome";
 
 /** The folders are not even looked for before the button is pressed. */
-export function TranscriptOffer({ onDone }: { onDone(): void }) {
+export function TranscriptOffer({ resultsOnly, onStart, onDone }: ImporterProps) {
   const { send, pending, data, error } = useRequest<ImportResult>();
+  function start() {
+    onStart?.();
+    void send("/api/v1/imports/transcripts", { body: {} }).then(onDone);
+  }
   return (
     <>
-      <div className="flex flex-wrap items-center justify-between gap-2">
+      <div hidden={resultsOnly && !pending} className="flex flex-wrap items-center justify-between gap-2">
         <div className="min-w-0 flex-1 basis-64">
           <h3 className="font-medium">Claude Code and Codex on this machine</h3>
           <p className="text-muted">
@@ -17,11 +22,7 @@ export function TranscriptOffer({ onDone }: { onDone(): void }) {
             <code>~/.codex/sessions</code>. Nothing is read until you ask.
           </p>
         </div>
-        <Button
-          variant="primary"
-          pending={pending}
-          onClick={() => send("/api/v1/imports/transcripts", { body: {} }).then(onDone)}
-        >
+        <Button variant="primary" pending={pending} onClick={start}>
           {pending ? "Importing…" : "Import my transcripts"}
         </Button>
       </div>

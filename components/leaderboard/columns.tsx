@@ -80,7 +80,7 @@ function Outcome(row: ToolRow) {
 function Flags(row: ToolRow) {
   const [gravest, lesser] = row.flags.filter(isThreshold);
   if (!gravest) return null;
-  const note = [lesser?.label, lesser && formatShare(lesser.share), restsOnBytes(row) && "by bytes"];
+  const note = [lesser && `${formatShare(lesser.share)} over 10k`, restsOnBytes(row) && "by bytes"];
   return (
     <div className="flex flex-col items-start">
       <FlagBadge flag={gravest} />

@@ -5,17 +5,13 @@ import { ImportPanel } from "@/components/imports/import-panel";
 import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 
-/** The empty dashboard's import panel. Once given files, it outlasts the empty state, so that its warnings can be read. */
+/** The empty dashboard's import panel. Once used, its results outlast the empty state, so that warnings can be read. */
 export function FirstImport({ empty }: { empty: boolean }) {
   const [used, setUsed] = useState(false);
   if (!empty && !used) return null;
   return (
-    <div
-      className="relative empty:hidden"
-      onDropCapture={() => setUsed(true)}
-      onChangeCapture={() => setUsed(true)}
-    >
-      <ImportPanel />
+    <div className="relative empty:hidden">
+      <ImportPanel resultsOnly={!empty} onStart={() => setUsed(true)} />
       {!empty && (
         <Button
           variant="quiet"

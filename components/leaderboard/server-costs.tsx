@@ -68,12 +68,12 @@ export function ServerCosts({ rows }: { rows: ServerRow[] }) {
         ))}
       </div>
       <ul className="grid grid-cols-2 gap-x-2 p-2 sm:grid-cols-3 lg:grid-cols-6">
-        {dearest.map(({ server, cost, share }, rank) => (
+        {dearest.map(({ server, cost, share, measuredUsd }, rank) => (
           <li key={server} className="min-w-0">
             <Link
               href={withParams("/", { server })}
               title={`Show only ${server}`}
-              className="grid grid-cols-[auto_1fr] items-center gap-x-2 rounded-md px-2 py-1.5 hover:bg-sunken"
+              className="grid grid-cols-[auto_1fr] content-start items-center gap-x-2 rounded-md px-2 py-1.5 hover:bg-sunken"
             >
               <span className="size-2 rounded-full" style={{ background: SERIES[rank] }} />
               <span className="truncate">{server}</span>
@@ -81,6 +81,11 @@ export function ServerCosts({ rows }: { rows: ServerRow[] }) {
                 <span className="font-semibold">{formatUsd(cost.cached_usd)}</span>{" "}
                 <span className="text-muted">{formatShare(share)}</span>
               </span>
+              {measuredUsd !== null && (
+                <span className="col-start-2 text-muted text-xs">
+                  {formatUsd(measuredUsd)} measured in transcripts
+                </span>
+              )}
             </Link>
           </li>
         ))}

@@ -93,9 +93,12 @@ export function ToolTable({ rows, exact }: { rows: ToolRow[]; exact: boolean }) 
         }
       />
       <p className="border-t px-4 py-3 text-muted text-xs">
-        * The p95 rests on under {MIN_CALLS_FOR_P95} calls. Size is bytes on the wire; tokens are what the
-        model is offered. A cost's range runs from offload notices alone to full size. Percentiles are{" "}
-        {exact ? "exact" : "within 1%"}.
+        {rows.some((row) => row.fewCalls) && `* The p95 rests on under ${MIN_CALLS_FOR_P95} calls. `}
+        Size is bytes on the wire; tokens are what the model is offered. A flag's percentage is its share of
+        the calls.{" "}
+        {rows.some((row) => row.range) &&
+          "An offloaded result is saved to a file; its cost ranges from the model reading none of it to reading all. "}
+        Percentiles are {exact ? "exact" : "within 1%"}.
       </p>
     </Card>
   );

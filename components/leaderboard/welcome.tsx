@@ -9,7 +9,7 @@ export function Welcome() {
         results.
       </p>
       <div className="mt-2 flex flex-wrap items-center justify-center gap-x-3 gap-y-2">
-        <DemoButton open />
+        <DemoButton open primary />
         <span className="text-muted">Made-up servers, kept apart from your own figures.</span>
       </div>
     </div>

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 
 /** Opens or leaves the demo. */
-export function DemoButton({ open }: { open: boolean }) {
+export function DemoButton({ open, primary }: { open: boolean; primary?: boolean }) {
   const { send, pending, data, error } = useRequest();
   async function switchData() {
     // A full load, so that nothing of the other data stays in the router's cache.
@@ -14,7 +14,7 @@ export function DemoButton({ open }: { open: boolean }) {
   return (
     <>
       <Button
-        variant={open ? "primary" : "secondary"}
+        variant={primary ? "primary" : "secondary"}
         pending={pending || data !== undefined}
         onClick={switchData}
       >
@@ -30,8 +30,8 @@ export function DemoBanner() {
     <aside aria-label="Demo" className="border-b bg-accent-soft">
       <div className="page-width flex items-center justify-between gap-4 py-1.5">
         <p>
-          <strong className="font-semibold">Demo data.</strong> These servers are made up, and kept apart from
-          your own figures.
+          <strong className="font-semibold">Demo data.</strong> These servers are made up
+          <span className="max-sm:hidden">, and kept apart from your own figures</span>.
         </p>
         <DemoButton open={false} />
       </div>

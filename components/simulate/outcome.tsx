@@ -139,7 +139,7 @@ export function OutcomeTable({ before, after, saving, of }: OutcomeTableProps) {
     <Card
       flush
       title="Before and after"
-      description={`${exact ? "Bytes are exact" : "Estimated, as means per call"}. Costs are with caching, and below that without.`}
+      description={`${exact ? "Bytes are exact" : "Estimated, as means per call"}. Costs are with caching; the small figures are without.`}
     >
       <div className="[&_td]:py-1.5">
         <Table

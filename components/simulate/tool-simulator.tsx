@@ -9,6 +9,7 @@ import { Link } from "@/components/ui/link";
 import { toolKey } from "@/lib/report/report";
 import { toolName } from "@/lib/report/verdicts";
 import type { Simulation } from "@/lib/simulate/answers";
+import { CiBudget } from "./ci-budget";
 import { ClientPill } from "./client-pill";
 import { PlanDraft } from "./plan-draft";
 import { Suggestions } from "./suggestions";
@@ -102,6 +103,9 @@ function ToolBench({
     <>
       <Workbench {...state} trial={trial} onChange={onChange} lead={lead} />
       {children}
+      {trial.fixes.length > 0 && state.answer && !state.error && (
+        <CiBudget tool={trial.tool} maxTokens={state.answer.after.max_tokens} />
+      )}
     </>
   );
 }

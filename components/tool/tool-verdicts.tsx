@@ -1,8 +1,16 @@
-import { BASIS_WORDS, basesOf } from "@/components/basis";
+import { listBases } from "@/components/basis";
 import { CostVerdict } from "@/components/cost-verdict";
 import { flagTone } from "@/components/flag-badge";
 import { Verdict, Verdicts } from "@/components/ui/verdicts";
-import { formatBytes, formatCount, formatShare, formatTokens, plural, UNKNOWN } from "@/lib/format";
+import {
+  formatBytes,
+  formatCount,
+  formatShare,
+  formatTokens,
+  formatUsd,
+  plural,
+  UNKNOWN,
+} from "@/lib/format";
 import type { Tool } from "@/lib/query/answers";
 import { flagsOf, hasFewCalls, MIN_CALLS_FOR_P95, restsOnBytes } from "@/lib/report/flags";
 
@@ -10,7 +18,6 @@ export function ToolVerdicts({ tool }: { tool: Tool }) {
   const { res_bytes, tokens, cost } = tool;
   const outcomes = flagsOf(tool).filter(({ kind }) => kind === "offloaded" || kind === "truncated");
   const [worst] = outcomes;
-  const bases = basesOf(tool.basis).map((basis) => BASIS_WORDS[basis].label);
   return (
     <Verdicts>
       <Verdict label="p95 result size" value={formatBytes(res_bytes?.p95)}>
@@ -21,7 +28,7 @@ export function ToolVerdicts({ tool }: { tool: Tool }) {
       </Verdict>
       <Verdict label="p95 tokens" value={`${restsOnBytes(tool) ? "≈ " : ""}${formatTokens(tokens?.p95)}`}>
         {tokens
-          ? `Median ${formatTokens(tokens.p50)}, largest ${formatTokens(tokens.max)}. Basis: ${bases.join(", ")}.`
+          ? `Median ${formatTokens(tokens.p50)}, largest ${formatTokens(tokens.max)}. Basis: ${listBases(tool.basis)}.`
           : "No call has a size."}
       </Verdict>
       {worst ? (
@@ -36,6 +43,8 @@ export function ToolVerdicts({ tool }: { tool: Tool }) {
       <CostVerdict label="Cost" cost={cost}>
         {plural(tool.calls, "call")}
         {tool.errors > 0 && `, of which ${formatCount(tool.errors)} failed`}.
+        {tool.measured?.usd != null &&
+          ` Measured in transcripts: ${formatUsd(tool.measured.usd)} for ${plural(tool.measured.calls, "call")}.`}
       </CostVerdict>
     </Verdicts>
   );

@@ -53,8 +53,8 @@ export function* demoRecords(nowMs: number): Generator<IngestRecord> {
   for (let number = 0; number < (DAYS + 1) * TASKS_PER_DAY; number++) {
     const random = createRandom(`task ${number}`);
     const startMs = todayMs - DAYS * DAY_MS + (number * DAY_MS) / TASKS_PER_DAY + random.int(1, 90) * 60_000;
-    const { transcript, ...agent } = AGENTS[number % AGENTS.length]!;
-    const [kind, workflow] = WORKFLOWS[number % WORKFLOWS.length]!;
+    const { transcript, ...agent } = inTurn(AGENTS, number);
+    const [kind, workflow] = inTurn(WORKFLOWS, number);
     const task = `${kind}-${random.hex(6)}`;
     let ts = startMs;
     const calls = stepsOf(random, workflow, transcript).map((name, step): TimedCall => {
@@ -66,6 +66,10 @@ export function* demoRecords(nowMs: number): Generator<IngestRecord> {
   }
 }
 
+function inTurn<T>(options: T[], turn: number): T {
+  return options[turn % options.length] as T;
+}
+
 function stepsOf(random: Random, workflow: Record<string, number>, withOwnTools = false): string[] {
   const steps = Object.entries(workflow).flatMap(([name, most]) =>
     times(random.int(Math.ceil(most / 2), most), () => name),
@@ -75,7 +79,9 @@ function stepsOf(random: Random, workflow: Record<string, number>, withOwnTools 
 }
 
 function callOf(random: Random, name: string, ts: number, todayMs: number) {
-  const { server, tool } = TOOLS.get(name)!;
+  const found = TOOLS.get(name);
+  if (!found) throw new Error(`No demo server has the tool ${name}.`);
+  const { server, tool } = found;
   const version = versionAt(server, (todayMs - ts) / DAY_MS);
   return {
     server: server.name,

@@ -57,6 +57,7 @@ describe.skipIf(!CHROMIUM)("the leaderboard", () => {
       .setInputFiles({ name: "calls.jsonl", mimeType: "text/plain", buffer });
     await until(() => toolNames(page)).toEqual(["good"]);
     await page.getByText("must be a whole number").waitFor();
+    await page.getByText("Drop files or a folder here").waitFor({ state: "hidden" });
     await page.getByRole("button", { name: "Close the import panel" }).click();
     await page.getByText("must be a whole number").waitFor({ state: "detached" });
   });

@@ -75,8 +75,8 @@ export default page(async ({ service, query, params }) => {
           value={plural(toFix.length, "finding")}
         >
           {formatCount(board.tools.length - healthy_tools.length)} of {plural(board.tools.length, "tool")}{" "}
-          could be lighter. {formatCount(counts.regressed)} regressed, {formatCount(counts.fixed)} fixed and{" "}
-          {formatCount(counts.dismissed)} dismissed.
+          could be lighter.
+          {counts.regressed > 0 && ` ${plural(counts.regressed, "finding")} came back after a fix.`}
         </Verdict>
         <StatedVerdict verdict={limitsVerdict(board)} />
         <StatedVerdict verdict={fixVerdict(toFix)} />

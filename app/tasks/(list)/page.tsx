@@ -44,7 +44,7 @@ export default page(async ({ service, query, params, viewer }) => {
             </Verdict>
           </Verdicts>
           <Caveats {...board} model={query.model} canSetPrices={viewer.isAdmin} />
-          <Card flush title="Dearest tasks" description="Open one to see its calls.">
+          <Card flush title="Costliest tasks" description="Open one to see its calls.">
             <TaskTable tasks={tasks} timeZone={query.timeZone} />
             <Pager path="/tasks" offset={offset} limit={limit} total={total} />
           </Card>

@@ -1,7 +1,7 @@
 import { notFound } from "next/navigation";
 import { Filters } from "@/app/filters";
 import { type PageProps, page } from "@/app/page-handler";
-import { describeBasis } from "@/components/basis";
+import { describeBasis, listBases } from "@/components/basis";
 import { ContextChart } from "@/components/charts/context-chart";
 import { CostVerdict } from "@/components/cost-verdict";
 import { NoCalls } from "@/components/no-calls";
@@ -78,7 +78,7 @@ function TaskVerdicts({ task, timeline }: { task: TaskDetail; timeline: TaskTime
   const gaps = describeGaps(task);
   return (
     <Verdicts>
-      <CostVerdict label="Cost" cost={task.cost} />
+      <CostVerdict label={task.measured_usd === null ? "Cost" : "Modelled cost"} cost={task.cost} />
       {task.measured_usd !== null && (
         <Verdict label="Measured cost" value={formatUsd(task.measured_usd)}>
           What the requests in the transcript really paid for these results.
@@ -96,7 +96,9 @@ function TaskVerdicts({ task, timeline }: { task: TaskDetail; timeline: TaskTime
         {gaps && `Left out of the cost: ${gaps}.`}
       </Verdict>
       <Verdict label="Tokens" value={describeTokens(task)}>
-        In all its results, before any limit. {describeBasis(task.basis)}
+        <span title={describeBasis(task.basis)}>
+          In all its results, before any limit. Basis: {listBases(task.basis)}.
+        </span>
       </Verdict>
     </Verdicts>
   );
