@@ -62,7 +62,7 @@ export default page(async ({ service, viewer }) => {
       </Section>
       {!viewer.inDemo && (
         <>
-          <AlertsPanel />
+          <AlertsPanel teams={[...new Set(Object.values(settings.teams))].sort()} />
           <Section
             id="keys"
             title="Access keys"

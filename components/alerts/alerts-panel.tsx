@@ -10,15 +10,15 @@ import { BudgetsSection } from "./budgets-section";
 import { ChannelsSection } from "./channels-section";
 
 /** The alert channels and the budgets that they watch, for the settings page. */
-export function AlertsPanel() {
-  const { send, data, error } = useRequest<{ channels: ChannelView[]; budgets: Budget[]; teams: string[] }>();
+export function AlertsPanel({ teams }: { teams: string[] }) {
+  const { send, data, error } = useRequest<{ channels: ChannelView[]; budgets: Budget[] }>();
   const reload = useCallback(() => void send("/api/v1/admin/alerts"), [send]);
   useEffect(reload, [reload]);
   if (error) return <Notice tone="bad">{error}</Notice>;
   if (!data) return <Loading />;
   return (
     <>
-      <ChannelsSection channels={data.channels} teams={data.teams} onChange={reload} />
+      <ChannelsSection channels={data.channels} teams={teams} onChange={reload} />
       <BudgetsSection budgets={data.budgets} onChange={reload} />
     </>
   );

@@ -73,8 +73,7 @@ export function ChannelsSection({
             <Input name="name" required placeholder="#mcp-alerts" />
           </Field>
           <Field label="Alerts of">
-            {/* A team may have been named since the page loaded. */}
-            <Select name="team" onFocus={onChange}>
+            <Select name="team">
               <option value="">All servers</option>
               {teams.map((team) => (
                 <option key={team} value={team}>

@@ -32,7 +32,7 @@ export function SourcePicker({ origin, needsKey }: Address) {
           {recipe.note && <p className="text-muted">{recipe.note}</p>}
           {needsKey && (
             <Notice>
-              Replace <code>{KEY}</code> with an ingest key. Make one in Settings, or with{" "}
+              Replace <code>{KEY}</code> with an ingest key. An admin makes one in Settings, or with{" "}
               <code>toolweight keys create NAME --role ingest</code>.
             </Notice>
           )}

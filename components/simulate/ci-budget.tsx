@@ -14,7 +14,7 @@ export function CiBudget({ tool, maxTokens }: { tool: string; maxTokens: number 
       title="Keep it small in CI"
       description={`The largest result should come to ${formatCount(maxTokens)} tokens. This budget fails the build at ${HEADROOM_PERCENT}% more.`}
     >
-      <div className="grid gap-3 lg:grid-cols-2">
+      <div className="grid items-start gap-3 lg:grid-cols-2">
         <Snippet label="budgets.json" code={JSON.stringify({ budgets: [budget] })} />
         <Snippet
           label="Have your tests start the server with the first line, then run the second"
