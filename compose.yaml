@@ -51,6 +51,7 @@ configs:
       server {
         listen 80;
         client_max_body_size 0;
+        large_client_header_buffers 4 256k;
         location / {
           proxy_pass http://replicas;
           proxy_http_version 1.1;

@@ -19,6 +19,8 @@ export interface ServerOptions extends Exposure {
 
 /** How long requests get to finish when the server is told to stop. */
 const DRAIN_MS = 20_000;
+/** The simulator keeps its state in the URL. */
+const HEADER_BYTES = 256 * 1024;
 const WARM_UP_AFTER_MS = 1000;
 const MAX_WAITING_OPERATIONS = 512;
 
@@ -27,7 +29,12 @@ export async function startServer(options: ServerOptions): Promise<{ port: numbe
   const writer = startThread<WriterFunctions>("writer", { db });
   const reader = startThread<ReaderFunctions>("reader", { db });
   // An upload may take long; one that stalls is cut off where it is read.
-  const server = createServer({ requestTimeout: 0, headersTimeout: 30_000, keepAliveTimeout: 65_000 });
+  const server = createServer({
+    requestTimeout: 0,
+    headersTimeout: 30_000,
+    keepAliveTimeout: 65_000,
+    maxHeaderSize: HEADER_BYTES,
+  });
   const pages = lazily(() => startPages(server, options.dev));
   const ensureAdminKey = lazily(async () => {
     const key = await writer.call("ensureAdminKey");

@@ -65,6 +65,7 @@ test.skipIf(!NGINX || !OPENSSL)("the TLS recipe in the docs works on a real ngin
   )[0];
   expect((await visit("/", { cookie })).body).toContain("dump");
   expect((await visit("/connect", { cookie })).body).toContain(origin);
+  expect((await visit(`/api/v1/tools?long=${"x".repeat(100_000)}`, { cookie })).status).toBe(200);
   const newKey = '{"name":"ci","role":"viewer"}';
   expect(
     (await visit("/api/v1/admin/keys", { cookie, origin: "https://other.example" }, newKey)).status,
