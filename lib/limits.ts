@@ -15,7 +15,7 @@ export const LIMITS = {
   /** A server, tool, client, model, version, task or id. */
   nameChars: 512,
   /** Distinct combinations of server, tool, client, version and model in one database. */
-  series: 500_000,
+  series: 250_000,
   /** One reported size, in bytes, characters or tokens. */
   size: 2 ** 31 - 1,
   durationMs: 30 * 86_400_000,

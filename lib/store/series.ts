@@ -1,3 +1,4 @@
+import { hash53 } from "@/lib/hash";
 import { LIMITS } from "@/lib/limits";
 import { collection } from "./collection";
 import type { State } from "./state";
@@ -22,8 +23,8 @@ export class SeriesTable {
   list: (Series | undefined)[] = [];
   private deletions = 0;
   private live = 0;
-  /** By tool name, which tells series apart best. Comparing the rest is quicker than joining it into a key. */
-  private byTool = new Map<string, Map<string, number[]>>();
+  /** Ids by a hash of the names. Series whose hashes collide take the next free numbers. */
+  private byHash = new Map<number, number>();
 
   async refresh(tx: ReadTx, state: State): Promise<void> {
     const stale = state.seriesDeletions !== this.deletions;
@@ -36,11 +37,8 @@ export class SeriesTable {
 
   /** The id of a series, which is added if it is new; undefined if there is no room for another. */
   idOf(series: Series, pastLimit = false): number | undefined {
-    for (const id of this.candidates(series) ?? []) {
-      const known = this.list[id]!;
-      if (known.server === series.server && known.client === series.client && known.model === series.model)
-        return id;
-    }
+    const known = this.byHash.get(this.slotOf(series));
+    if (known !== undefined) return known;
     if (this.live >= LIMITS.series && !pastLimit) return undefined;
     this.remember(this.list.length, series);
     return this.list.length - 1;
@@ -56,17 +54,21 @@ export class SeriesTable {
     );
   }
 
-  private candidates({ tool, version }: Series): number[] | undefined {
-    return this.byTool.get(tool)?.get(version);
+  private slotOf({ server, tool, client, version, model }: Series): number {
+    // Small integers are the quickest keys for a map.
+    for (let slot = hash53(server, tool, client, version, model) & 0x3fff_ffff; ; slot++) {
+      const id = this.byHash.get(slot);
+      if (id === undefined) return slot;
+      const known = this.list[id]!;
+      const sameTool = known.server === server && known.tool === tool && known.version === version;
+      if (sameTool && known.client === client && known.model === model) return slot;
+    }
   }
 
   private remember(id: number, series: Series): void {
+    this.byHash.set(this.slotOf(series), id);
     this.list[id] = series;
     this.live++;
-    const versions = this.byTool.get(series.tool) ?? new Map<string, number[]>();
-    const ids = versions.get(series.version) ?? [];
-    ids.push(id);
-    this.byTool.set(series.tool, versions.set(series.version, ids));
   }
 }
 
