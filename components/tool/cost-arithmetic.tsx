@@ -38,7 +38,8 @@ export function CostArithmetic({ detail, scenario }: { detail: ToolDetail; scena
     { label: "Per call", how: `mean of ${plural(units.calls, "call")}`, cost: units.perCall },
   ];
   if (units.tasks) {
-    const how = `× ${formatDecimal(units.tasks.callsEach)} a task, in ${use.sampled ? "about " : ""}${plural(use.tasks, "task")}`;
+    const each = formatDecimal(units.tasks.callsEach);
+    const how = `× ${each} ${each === "1" ? "call" : "calls"} a task, in ${use.sampled ? "about " : ""}${plural(use.tasks, "task")}`;
     rows.push(
       { label: "Per task", how, cost: units.tasks.perTask },
       { label: "Per 1,000 tasks", how: "× 1,000", cost: units.tasks.perThousand },

@@ -147,6 +147,7 @@ describe.skipIf(!CHROMIUM)("from a heavy field to a plan", () => {
     const perMonth = "Per month $30.00 $120.00 $3.00 $12.00 −$27.00 −$108.00";
     await until(() => row(page, "Per month")).toBe(perMonth);
     expect(await row(page, "Over 10k")).toContain("100% 0%");
+    await page.getByText(JSON.stringify({ budgets: [{ tool: ODD_NAME, max_tokens: 2400 }] })).waitFor();
 
     await visit(page, page.url());
     await until(() => row(page, "Per month")).toBe(perMonth);

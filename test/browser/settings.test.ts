@@ -31,6 +31,7 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     await page.getByLabel("a", { exact: true }).fill("Platform");
     await page.getByRole("button", { name: "Save teams" }).click();
     await page.getByText("can now be filtered by team").waitFor();
+    expect(await page.getByLabel("Alerts of").textContent()).toContain("Team Platform");
 
     await visit(page, "/?team=Platform");
     expect(await toolNames(page)).toEqual(["first"]);
