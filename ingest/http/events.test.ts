@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { sources } from "@/lib/query/operations";
+import { leaderboard, sources } from "@/lib/query/operations";
+import { EVERYTHING } from "@/lib/query/query";
 import { changeSettings } from "@/lib/settings/operations";
 import { NOW, testContext } from "@/test/support/context";
 import { jsonLines } from "@/test/support/import";
@@ -96,5 +97,13 @@ test("gateways post their own shapes, and their other traffic is no error", asyn
     ["kong", 2, 1],
     ["nginx", 1, 0],
     ["request-log", 1, 0],
+  ]);
+});
+
+test("a sender's own error or basis leaves the size that it reports alone", async () => {
+  const { post, context } = await route();
+  await post({ tool: "a", res_bytes: 5000, error: { code: 500 }, basis: "wire" });
+  expect((await leaderboard(context, EVERYTHING)).tools).toMatchObject([
+    { errors: 1, res_bytes: { max: 5000 }, basis: { size: 1 } },
   ]);
 });

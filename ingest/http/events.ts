@@ -2,6 +2,7 @@ import { gatewayOf } from "@/ingest/sources/gateways";
 import { createColumns, type Row } from "@/ingest/sources/tables/columns";
 import { BadCell } from "@/ingest/sources/tables/conventions";
 import { type Draft, mapRow } from "@/ingest/sources/tables/map-row";
+import { isBlank } from "@/ingest/sources/tables/read-cell";
 import type { IngestRecord } from "@/lib/event/event";
 import { parseRecord } from "@/lib/event/parse-record";
 import type { Receipt } from "@/lib/event/sink";
@@ -12,6 +13,13 @@ import { errorReply, jsonReply, type WriteRoute } from "./route";
 
 /** Keeps the answer to a body of millions of bad events small. */
 const MAX_LISTED_REJECTIONS = 10_000;
+
+/** A sender's own `error` object is not the response, whose size the event gives. */
+function withoutLogError(input: unknown): unknown {
+  return isObject(input) && isObject(input.error) && !isBlank(input.res_bytes)
+    ? { ...input, error: true }
+    : input;
+}
 
 export const eventsRoute: WriteRoute = {
   refuse: errorReply,
@@ -43,7 +51,7 @@ export const eventsRoute: WriteRoute = {
     for (const input of eventsIn(request)) {
       index++;
       if (input instanceof Unreadable) reject(index, input.reason);
-      else if (!isObject(input) || input.tool !== undefined) take(input, index);
+      else if (!isObject(input) || input.tool !== undefined) take(withoutLogError(input), index);
       else {
         mapLogRow ??= createLogMapper();
         const drafts = mapLogRow(input);
