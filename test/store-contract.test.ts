@@ -103,6 +103,19 @@ for (const [name, available, create] of [
       expect(await context.sink(row)).toMatchObject({ duplicates: 1 });
     });
 
+    test("an event with no time counts once when it is both posted and imported", async () => {
+      const context = await open([]);
+      const [a, b, c] = ["a", "b", "c"].map((id) => ({ id, tool: "t" }));
+      await context.sink({ records: [a] });
+      expect(await context.sink({ records: [a, b], importId: 2 })).toMatchObject({
+        accepted: 1,
+        duplicates: 1,
+      });
+      expect(await context.sink({ records: [b, c, c] })).toMatchObject({ accepted: 1, duplicates: 2 });
+      context.clock.ms = NOW + DAY + 1;
+      expect(await context.sink({ records: [a, c] })).toMatchObject({ accepted: 2 });
+    });
+
     test("the filters offer only what some stored call has", async () => {
       const event = { id: "1", ts: START, tool: "t", client: "codex-mcp-client" };
       const context = await open([event, { ...event, client: "cursor", version: "2" }]);

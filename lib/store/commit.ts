@@ -7,7 +7,7 @@ import { readSettings } from "@/lib/settings/settings";
 import { saveTimelines } from "@/lib/timeline/documents";
 import { FLAG } from "./calls";
 import { DAY_MS } from "./days";
-import { findRecentRepeats, findRepeats, KeySet, keyOf } from "./duplicates";
+import { findRecentRepeats, findRepeats, KeySet, keyOf, postedAmong } from "./duplicates";
 import { type Candidate, type OtherRecord, placeRecords } from "./place-records";
 import { removeCalls } from "./remove-calls";
 import { appendToLog, isLogFull, sealLog } from "./seal";
@@ -73,7 +73,15 @@ async function markDuplicates(tx: WriteTx, candidates: Candidate[], nowMs: numbe
   const mark = (list: Candidate[], isRepeat: (index: number) => boolean) => {
     for (let index = 0; index < list.length; index++) list[index]!.duplicate = isRepeat(index);
   };
-  const keyed = candidates.filter(({ keyFlag }) => keyFlag & (FLAG.timedKey | FLAG.untimedKey));
+  // A row that was posted before claims no key, since no stored call would release it on deletion.
+  const untimed = candidates.filter(({ keyFlag }) => keyFlag === FLAG.untimedKey);
+  const untimedKeys = untimed.map(({ key }) => key);
+  const posted = new Set(await postedAmong(tx, untimedKeys, nowMs));
+  mark(untimed, (index) => posted.has(untimedKeys[index]!));
+
+  const keyed = candidates.filter(
+    ({ keyFlag, duplicate }) => !duplicate && keyFlag & (FLAG.timedKey | FLAG.untimedKey),
+  );
   const repeats = await findRepeats(tx, keyed.map(keyOf));
   mark(keyed, (index) => repeats[index]!);
 

@@ -24,16 +24,33 @@ export async function findRepeats(tx: WriteTx, keys: CallKey[]): Promise<boolean
 
 /** The same for keys that are claimed for 24 hours. */
 export async function findRecentRepeats(tx: WriteTx, keys: number[], nowMs: number): Promise<boolean[]> {
-  const names = keys.map((key) => [recentKey(nowMs, key), recentKey(nowMs - DAY_MS, key)] as const);
-  const known = await recent.getMany(tx, names.flat());
+  const known = new Set([...(await postedAmong(tx, keys, nowMs)), ...(await importedAmong(tx, keys))]);
   const claimed = new Map<string, number>();
-  const repeats = names.map(([today, yesterday]) => {
-    if (claimed.has(today) || (known.get(today) ?? known.get(yesterday) ?? 0) > nowMs - DAY_MS) return true;
+  const repeats = keys.map((key) => {
+    const today = recentKey(nowMs, key);
+    if (claimed.has(today) || known.has(key)) return true;
     claimed.set(today, nowMs);
     return false;
   });
   await recent.putMany(tx, claimed);
   return repeats;
+}
+
+/** Those keys of events with no time that were posted in the last 24 hours. */
+export async function postedAmong(tx: ReadTx, keys: number[], nowMs: number): Promise<number[]> {
+  if (keys.length === 0 || (await recent.range(tx, { limit: 1 })).size === 0) return [];
+  const namesOf = (key: number) => [recentKey(nowMs, key), recentKey(nowMs - DAY_MS, key)];
+  const known = await recent.getMany(tx, keys.flatMap(namesOf));
+  return keys.filter((key) => namesOf(key).some((name) => (known.get(name) ?? 0) > nowMs - DAY_MS));
+}
+
+/** Those that came in a file. They stand at time 0, and claiming them is the store's only way to look them up. */
+async function importedAmong(tx: WriteTx, keys: number[]): Promise<number[]> {
+  if (keys.length === 0 || (await tx.listKeys(null, 1))[0]?.[0] !== 0) return [];
+  const asked = [...new Set(keys)].map((key): CallKey => [0, key]);
+  const held = new Set((await tx.claimKeys(asked)).map(([, key]) => key));
+  await tx.releaseKeys(asked.filter(([, key]) => !held.has(key)));
+  return [...held];
 }
 
 export async function expiredRecentKeys(tx: ReadTx, nowMs: number): Promise<string[]> {
