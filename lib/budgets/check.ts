@@ -26,6 +26,8 @@ export interface CheckResult extends Judged {
   outcome: "passed" | "failed" | "unjudged";
   filters: Filters;
   calls: number;
+  /** Calls whose size is only a lower bound, and which may therefore hide an overshoot. */
+  uncertain: number;
   exact: boolean;
   failures: Failure[];
 }
@@ -70,6 +72,7 @@ export async function checkBudgets(
     outcome: judged.problems.length > 0 ? "unjudged" : failures.size > 0 ? "failed" : "passed",
     filters: filtersOf(query),
     calls: totals.calls,
+    uncertain: tools.reduce((sum, tool) => sum + tool.uncertain, 0),
     exact,
     failures: [...failures.values()],
     ...judged,

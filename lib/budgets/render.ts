@@ -55,11 +55,13 @@ function verdictOf({
   failures,
   judgements,
   calls,
+  uncertain,
   filters,
   exact,
 }: CheckResult): Omit<Verdict, "topic"> {
   const tools = plural(byToolKey(judgements).size, "tool");
   const scope = `Judged ${plural(judgements.length, "figure")} from ${plural(calls, "call")}: ${describeFilters(filters)}.`;
+  const bounds = uncertain > 0 ? ` The size of ${plural(uncertain, "call")} is only a lower bound.` : "";
   const next = failures.length > 0 ? " For fixes, run toolweight report on the same input." : "";
   const headlines = {
     passed: `Budgets passed: ${tools} within budget`,
@@ -69,7 +71,7 @@ function verdictOf({
   return {
     tone: outcome === "passed" ? "good" : "bad",
     headline: headlines[outcome],
-    detail: `${scope}${exact ? "" : " Percentiles are within 1%."}${next}`,
+    detail: `${scope}${bounds}${exact ? "" : " Percentiles are within 1%."}${next}`,
   };
 }
 

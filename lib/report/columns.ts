@@ -15,7 +15,7 @@ export interface Column<Row> {
   dropOrder?: number;
 }
 
-export const MARKS_LEGEND = `* p95 of under ${MIN_CALLS_FOR_P95} calls. ~ estimated from bytes alone.`;
+export const MARKS_LEGEND = `* p95 of under ${MIN_CALLS_FOR_P95} calls. ~ estimated from bytes alone. ≥ some sizes are lower bounds.`;
 
 export function figure<Row>(header: string, cell: (row: Row) => string, dropOrder?: number): Column<Row> {
   return { header, kind: "figure", cell, dropOrder };
@@ -29,6 +29,7 @@ export const TOOL_COLUMN: Column<{ server: string; tool: string }> = {
 
 export function toolColumns({ totals }: Report): Column<Tool>[] {
   const few = (tool: Tool) => (hasFewCalls(tool) ? "*" : "");
+  const atLeast = (tool: Tool) => (tool.res_bytes && tool.uncertain > 0 ? "≥" : "");
   const tokens = (tool: Tool, stat: "p95" | "max") =>
     (restsOnBytes(tool) ? "~" : "") + formatTokens(tool.tokens?.[stat]);
   return [
@@ -36,7 +37,10 @@ export function toolColumns({ totals }: Report): Column<Tool>[] {
     figure("Calls", (tool) => formatCount(tool.calls), 2),
     figure("Errors", (tool) => formatCount(tool.errors), 7),
     figure("p50 size", (tool) => formatBytes(tool.res_bytes?.p50), 6),
-    figure("p95 size", (tool) => formatBytes(tool.res_bytes?.p95) + (tool.res_bytes ? few(tool) : "")),
+    figure(
+      "p95 size",
+      (tool) => atLeast(tool) + formatBytes(tool.res_bytes?.p95) + (tool.res_bytes ? few(tool) : ""),
+    ),
     figure("p95 tokens", (tool) => tokens(tool, "p95") + (tool.res_bytes ? "" : few(tool)), 3),
     figure("Max tokens", (tool) => tokens(tool, "max"), 5),
     figure("Uncached", (tool) => formatUsd(tool.cost.uncached_usd), 4),

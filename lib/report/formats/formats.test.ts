@@ -208,3 +208,9 @@ describe("HTML", () => {
     for (const name of NAMES) expect(shown(html)).toContain(`issues/${name}`);
   });
 });
+
+it("marks the size of a tool whose calls give only lower bounds", async () => {
+  const table = await exported([call("vague", { size_uncertain: true }), call("sure")], "table");
+  expect(table).toMatch(/issues\/vague .* ≥40 kB/);
+  expect(table).not.toMatch(/issues\/sure .*≥/);
+});
