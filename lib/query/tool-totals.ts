@@ -52,8 +52,8 @@ export async function totalTools(view: View, tools: ToolSeries[]): Promise<(Tool
     share.calls += sign * tally.sums[SUM.calls]!;
     share.sized += sign * tokens.count;
     share.full += sign * tokens.sum;
-    share.low += sign * (view.query.limits ? sums[TOKEN_SUM.lowBilled]! : tokens.sum);
-    share.billed_tokens += sign * (view.query.limits ? sums[TOKEN_SUM.billed]! : tokens.sum);
+    share.low += sign * (tokens.sum - (view.query.limits ? sums[TOKEN_SUM.undelivered]! : 0));
+    share.billed_tokens += sign * (tokens.sum - (view.query.limits ? sums[TOKEN_SUM.unbilled]! : 0));
   }
 }
 

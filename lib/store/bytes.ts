@@ -24,6 +24,14 @@ export class ByteWriter {
     this.length = at;
   }
 
+  /** Writes a bit for each number that is not 0, then those numbers. */
+  writeSparse(values: Float64Array): void {
+    let present = 0;
+    for (let i = 0; i < values.length; i++) if (values[i] !== 0) present |= 1 << i;
+    this.write(present);
+    for (let i = 0; i < values.length; i++) if (values[i] !== 0) this.write(values[i]!);
+  }
+
   /** Starts a section of under 64 KiB that a reader can skip. Pass the result to `endSection`. */
   startSection(): number {
     this.length += 2;
@@ -51,6 +59,13 @@ export class ByteReader {
     }
     this.at = at;
     return value;
+  }
+
+  /** Adds what `writeSparse` wrote to `sums`. */
+  addSparse(sums: Float64Array): void {
+    for (let present = this.read() | 0; present !== 0; present &= present - 1) {
+      sums[31 - Math.clz32(present & -present)]! += this.read();
+    }
   }
 
   /** Enters a section, and returns where it ends. */

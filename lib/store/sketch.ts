@@ -80,14 +80,18 @@ export class Sketch {
     this.max = -0.5;
   }
 
-  /** Writes its totals, then for each bucket in use the step from the one before and its count. */
+  /**
+   * Writes its count and extremes, which say all of one or two values. For more, the sum follows, then for each bucket
+   * in use the step from the one before and its count.
+   */
   write(writer: ByteWriter): void {
     if (this.count === 0) return;
     const { counts } = this;
     writer.write(this.count);
-    writer.write(this.sum);
     writer.write(this.min);
-    writer.write(this.max);
+    if (this.count > 1) writer.write(this.max);
+    if (this.count <= 2) return;
+    writer.write(this.sum);
     let previous = bucketOf(this.min);
     for (let word = previous >> 5, last = bucketOf(this.max) >> 5; word <= last; word++) {
       // Merging sets no bits, to keep its loop short.
@@ -104,12 +108,17 @@ export class Sketch {
   /** Adds a written sketch that runs up to `end`. */
   merge(reader: ByteReader, end: number): void {
     if (reader.at === end) return;
-    this.merged = true;
-    this.count += reader.read();
-    this.sum += reader.read();
+    const added = reader.read();
+    if (added <= 2) {
+      while (reader.at < end) this.add(reader.read());
+      return;
+    }
     const min = reader.read();
+    this.merged = true;
+    this.count += added;
     this.min = Math.min(this.min, min);
     this.max = Math.max(this.max, reader.read());
+    this.sum += reader.read();
     const { counts } = this;
     const { bytes } = reader;
     let bucket = bucketOf(min);

@@ -25,25 +25,30 @@ export interface Judge {
 
 function createBuilder() {
   const writer = new ByteWriter();
-  const rows: number[][] = [];
+  const columns = INDEX_COLUMNS.map((): number[] => []);
+  const addRow = (...row: number[]) => {
+    for (let column = 0; column < row.length; column++) columns[column]!.push(row[column]!);
+  };
   return {
     tally: new Tally(),
     /** Writes the tally as the record of a series, and clears it. */
     finishSeries(series: number, family: number) {
-      rows.push([series, writer.length, this.tally.resBytes.count, this.tally.resBytes.sum]);
+      addRow(series, writer.length, this.tally.resBytes.count, this.tally.resBytes.sum);
       this.tally.write(writer, family);
       this.tally.clear();
     },
     copySeries({ index, records }: Summary, row: number) {
       const record = records.subarray(index.offset[row], index.offset[row + 1]);
-      rows.push([index.series[row]!, writer.length, index.sized[row]!, index.resBytes[row]!]);
+      addRow(index.series[row]!, writer.length, index.sized[row]!, index.resBytes[row]!);
       writer.reserve(record.length);
       writer.bytes.set(record, writer.length);
       writer.length += record.length;
     },
     finish(): Summary {
-      const columns = INDEX_COLUMNS.map((_, column) => new Float64Array(rows.map((row) => row[column]!)));
-      return { index: indexOf(columns), records: writer.bytes.slice(0, writer.length) };
+      return {
+        index: indexOf(columns.map((column) => new Float64Array(column))),
+        records: writer.bytes.slice(0, writer.length),
+      };
     },
   };
 }

@@ -18,14 +18,14 @@ export const SUM = {
 } as const;
 const SUM_COUNT = 11;
 
-/** Positions in the `sums` of one family. `lowBilled` charges an offloaded result only its notice. */
+/** Positions in the `sums` of one family. The last two are tokens that a limit kept from the bill, and from the model. */
 export const TOKEN_SUM = {
   over10k: 0,
   over25k: 1,
   offloaded: 2,
   truncated: 3,
-  billed: 4,
-  lowBilled: 5,
+  unbilled: 4,
+  undelivered: 5,
 } as const;
 const TOKEN_SUM_COUNT = 6;
 
@@ -99,15 +99,15 @@ export class Tally {
       if (verdict.tokens > LIMIT_TOKENS) sums[TOKEN_SUM.over25k]!++;
       if (verdict.outcome === "offloaded") sums[TOKEN_SUM.offloaded]!++;
       if (verdict.outcome === "truncated") sums[TOKEN_SUM.truncated]!++;
-      sums[TOKEN_SUM.billed]! += verdict.billed;
-      sums[TOKEN_SUM.lowBilled]! += verdict.delivered;
+      sums[TOKEN_SUM.unbilled]! += verdict.tokens - verdict.billed;
+      sums[TOKEN_SUM.undelivered]! += verdict.tokens - verdict.delivered;
     }
   }
 
   /** Writes a record. With one `family`, the sections of the others are left empty. */
   write(writer: ByteWriter, family: number): void {
     writer.reserve(RECORD_BYTES);
-    for (let i = 0; i < SUM_COUNT; i++) writer.write(this.sums[i]!);
+    writer.writeSparse(this.sums);
     writer.write(this.firstMs);
     writer.write(this.lastMs - this.firstMs);
     for (const sketch of this.sizes) {
@@ -119,7 +119,7 @@ export class Tally {
       const start = writer.startSection();
       if (family === EVERY_FAMILY || family === each) {
         const { sums, tokens } = this.families[family === EVERY_FAMILY ? each : 0]!;
-        for (let i = 0; i < TOKEN_SUM_COUNT; i++) writer.write(sums[i]!);
+        writer.writeSparse(sums);
         tokens.write(writer);
       }
       writer.endSection(start);
@@ -128,7 +128,7 @@ export class Tally {
 
   /** Adds a written record. */
   merge(reader: ByteReader, family: number): void {
-    for (let i = 0; i < SUM_COUNT; i++) this.sums[i]! += reader.read();
+    reader.addSparse(this.sums);
     const firstMs = reader.read();
     this.firstMs = Math.min(this.firstMs, firstMs);
     this.lastMs = Math.max(this.lastMs, firstMs + reader.read());
@@ -140,7 +140,7 @@ export class Tally {
       const end = reader.enterSection();
       if (family === EVERY_FAMILY || family === each) {
         const { sums, tokens } = this.families[family === EVERY_FAMILY ? each : 0]!;
-        for (let i = 0; i < TOKEN_SUM_COUNT; i++) sums[i]! += reader.read();
+        reader.addSparse(sums);
         tokens.merge(reader, end);
       }
       reader.at = end;

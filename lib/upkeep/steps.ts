@@ -13,6 +13,8 @@ type Step = (tx: WriteTx) => Promise<void>;
 
 /** A log of this many calls is sealed once nothing more is arriving. */
 const IDLE_LOG_CALLS = 4096;
+/** With fewer calls than this for each series, a longer summary is hardly smaller than its parts. */
+const CALLS_PER_SERIES = 5;
 
 /**
  * Does one piece of background work, and says whether there was any. Queries are right without it, only slower.
@@ -75,7 +77,9 @@ function longSummaryStep(blocks: Block[], days: Block[], snapshot: Snapshot): St
     for (const fromMs of starts) {
       const toMs = fromMs + spanMs;
       const { summaries } = cover(blocks, { fromMs, toMs }, snapshot);
-      if (toMs > newestMs || summaries.length < 2) continue;
+      const worthMerging =
+        summaries.length > 1 && countCalls(summaries) >= CALLS_PER_SERIES * snapshot.seriesCount;
+      if (toMs > newestMs || !worthMerging) continue;
       return async (tx) => {
         const parts: Summary[] = [];
         for (const block of summaries) parts.push(await readSummary(tx, block));
