@@ -8,7 +8,7 @@ import { toolsOf, type View } from "./view";
 /** How many tasks are followed for one tool, and for all together. */
 const MOST_PER_TOOL = 20_000;
 const LEAST_PER_TOOL = 20;
-const MOST_IN_ALL = 100_000;
+const MOST_IN_ALL = 50_000;
 /** Up to this many calls, every task is followed. */
 const ALL_TASKS_CALLS = 200_000;
 

@@ -7,12 +7,13 @@ const ERROR = 0.0095;
 const CELL_BITS = 9;
 const CELLS = (53 - CELL_BITS + 1) << CELL_BITS;
 
+const POWERS_OF_TWO = Float64Array.from({ length: 54 }, (_, power) => 2 ** power);
 const bucketOfCell = new Uint16Array(CELLS);
 const bucketValues: number[] = [];
 
 for (let cell = 0; cell < CELLS; ) {
   const shift = Math.max(0, (cell >> CELL_BITS) - 1);
-  const startOf = (index: number) => (index - (shift << CELL_BITS)) * 2 ** shift;
+  const startOf = (index: number) => (index - (shift << CELL_BITS)) * POWERS_OF_TWO[shift]!;
   const low = startOf(cell);
   // No bucket spans a power of two, so that size classes can be counted exactly.
   const powerOfTwo = 2 ** digitsOf(low);
@@ -40,7 +41,7 @@ function bucketOfSmall(value: number): number {
 
 function bucketOfLarge(value: number): number {
   const shift = digitsOf(value) - CELL_BITS - 1;
-  return bucketOfCell[(shift << CELL_BITS) + Math.floor(value / 2 ** shift)]!;
+  return bucketOfCell[(shift << CELL_BITS) + Math.floor(value / POWERS_OF_TWO[shift]!)]!;
 }
 
 /** The position, counted from 1, of a percentile among sorted values. */
@@ -55,7 +56,7 @@ export class Sketch {
   min = Number.POSITIVE_INFINITY;
   max = -0.5;
   private merged = false;
-  private readonly counts = new Uint32Array(WORDS << 5);
+  private readonly counts = new Int32Array(WORDS << 5);
   /** A bit for each bucket that may be in use, so that writing a few values need not look at every bucket. */
   private readonly used = new Int32Array(WORDS);
 
@@ -128,7 +129,7 @@ export class Sketch {
       const count = bytes[at + 1]!;
       if ((step | count) < 128) {
         bucket = (bucket + step) | 0;
-        counts[bucket]! += count;
+        counts[bucket] = (counts[bucket]! + count) | 0;
         at = (at + 2) | 0;
       } else {
         reader.at = at;
