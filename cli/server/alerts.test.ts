@@ -178,6 +178,7 @@ describe("delivery", () => {
     await calls(1, 30_000);
     await runAlerts(context);
     const settings = await alertSettings(context);
+    expect(Object.keys(settings)).toEqual(["channels", "budgets"]);
     expect(requests).toHaveLength(1);
     expect(settings.channels).toMatchObject([
       { waiting: 0, last_attempt: { error: expect.stringContaining("307") } },

@@ -4,7 +4,6 @@ import { type Budget, budgetFileSchema, LIMIT_NAMES } from "@/lib/budgets/budget
 import { UserError } from "@/lib/errors";
 import type { Query } from "@/lib/query/query";
 import { requireFinding } from "@/lib/report/build-report";
-import { readSettings } from "@/lib/settings/settings";
 import type { Context, ReadTx } from "@/lib/store/store";
 import { validate } from "@/lib/validate";
 import { type Channel, type ChannelView, channelSchema, viewOf } from "./channel";
@@ -13,9 +12,7 @@ import { newSecret } from "./payloads";
 import type { Attempt, Outcome } from "./post";
 import { claim, enqueue, settle } from "./queue";
 
-export function alertSettings({
-  store,
-}: Context): Promise<{ channels: ChannelView[]; budgets: Budget[]; teams: string[] }> {
+export function alertSettings({ store }: Context): Promise<{ channels: ChannelView[]; budgets: Budget[] }> {
   return store.read(async (tx) => {
     const waiting = [...(await deliveries.list(tx)).values()];
     const views = [...(await channels.list(tx)).values()].map((channel) =>
@@ -24,7 +21,6 @@ export function alertSettings({
     return {
       channels: views.sort((a, b) => a.name.localeCompare(b.name)),
       budgets: (await budgetLists.get(tx, ONLY)) ?? [],
-      teams: [...new Set(Object.values((await readSettings(tx)).teams))].sort(),
     };
   });
 }
