@@ -123,6 +123,7 @@ test("the tarball runs outside the checkout, and holds nothing tied to this mach
   const files = readdirSync(installed, { recursive: true, encoding: "utf8" }).filter((file) =>
     lstatSync(join(installed, file)).isFile(),
   );
+  expect(files).toContain(join("docs", "findings.md"));
   const holding = (test: (bytes: Buffer) => boolean) =>
     files.filter((file) => test(readFileSync(join(installed, file))));
   expect(holding((bytes) => NATIVE_MAGIC.includes(bytes.toString("hex", 0, 4)))).toEqual([]);
