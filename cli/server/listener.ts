@@ -13,6 +13,7 @@ import { explainWrongMethod, type PageHandler, withReadBody } from "./pages";
 import { createSignIn } from "./sign-in";
 import type { Thread } from "./thread";
 import type { WriterFunctions } from "./writer.worker";
+import { WrongRole, wrongRolePage } from "./wrong-role";
 
 export interface Wiring extends Exposure {
   db: string;
@@ -59,8 +60,7 @@ export function createListener(wiring: Wiring): RequestListener {
         401,
       );
     }
-    if (needed && role && !allows(role, needed))
-      throw new UserError(`This needs a key with the role ${needed}, not ${role}.`, 403);
+    if (needed && role && !allows(role, needed)) throw new WrongRole(needed, role);
     return { role, keyNeeded };
   }
 
@@ -102,9 +102,13 @@ export function createListener(wiring: Wiring): RequestListener {
 
     const admitted = await admit(request, roleFor(method, path)).catch((error: unknown) => {
       const isPage = method === "GET" && !path.startsWith("/api/") && path !== "/metrics";
-      if (!(isPage && isUserError(error) && error.status === 401)) throw error;
+      const signInPath = `/sign-in?${new URLSearchParams({ next: path + search })}`;
+      if (isPage && isUserError(error) && error.status === 401) redirect(response, signInPath);
+      else if (isPage && error instanceof WrongRole && request.headers.accept?.includes("text/html"))
+        send(response.setHeaders(PAGE_HEADERS), wrongRolePage(error, signInPath));
+      else throw error;
     });
-    if (!admitted) return redirect(response, `/sign-in?${new URLSearchParams({ next: path + search })}`);
+    if (!admitted) return;
     const origin = originOf(request, wiring);
     const importRoute = IMPORT_ROUTES[path];
     const sessionRoute = sessionRoutes[path];

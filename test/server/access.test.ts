@@ -117,6 +117,9 @@ describe("with a public host name", () => {
     const second = await signIn(server, key, {}, "//elsewhere.example");
     expect(second.headers.location).toBe("/");
     expect([await status(first.cookie), await status(first.cookie, "/settings")]).toEqual([200, 403]);
+    const refused = await ask(server, "GET /settings", { cookie: first.cookie, accept: "text/html" });
+    expect([refused.status, refused.headers["content-type"]]).toEqual([403, "text/html; charset=utf-8"]);
+    expect(refused.body).toMatch(/role admin, not viewer.*href="\/sign-in\?next=%2Fsettings"/s);
 
     await ask(server, "POST /api/v1/session/end", { cookie: first.cookie });
     expect([await status(first.cookie), await status(second.cookie)]).toEqual([401, 200]);
