@@ -13,6 +13,7 @@ import {
 } from "@/lib/format";
 import type { Tool } from "@/lib/query/answers";
 import { flagsOf, hasFewCalls, MIN_CALLS_FOR_P95, restsOnBytes } from "@/lib/report/flags";
+import { isMostlyMeasured } from "@/lib/report/verdicts";
 
 export function ToolVerdicts({ tool }: { tool: Tool }) {
   const { res_bytes, tokens, cost } = tool;
@@ -40,12 +41,20 @@ export function ToolVerdicts({ tool }: { tool: Tool }) {
           {tokens && "Every sized result reaches the model whole."}
         </Verdict>
       )}
-      <CostVerdict label="Cost" cost={cost}>
-        {plural(tool.calls, "call")}
-        {tool.errors > 0 && `, of which ${formatCount(tool.errors)} failed`}.
-        {tool.measured?.usd != null &&
-          ` Measured in transcripts: ${formatUsd(tool.measured.usd)} for ${plural(tool.measured.calls, "call")}.`}
-      </CostVerdict>
+      {tool.measured && isMostlyMeasured(tool) ? (
+        <Verdict label="Measured cost" value={formatUsd(tool.measured.usd)}>
+          In transcripts, for {formatCount(tool.measured.calls)} of {plural(tool.calls, "call")}
+          {tool.errors > 0 && ` (${formatCount(tool.errors)} failed)`}. Modelled for all:{" "}
+          {formatUsd(cost.cached_usd)} with caching, {formatUsd(cost.uncached_usd)} without.
+        </Verdict>
+      ) : (
+        <CostVerdict label="Cost" cost={cost}>
+          {plural(tool.calls, "call")}
+          {tool.errors > 0 && `, of which ${formatCount(tool.errors)} failed`}.
+          {tool.measured?.usd != null &&
+            ` Measured in transcripts: ${formatUsd(tool.measured.usd)} for ${plural(tool.measured.calls, "call")}.`}
+        </CostVerdict>
+      )}
     </Verdicts>
   );
 }

@@ -17,6 +17,11 @@ export function toolName({ server, tool }: { server: string; tool: string | null
   return tool === null ? server : `${server}/${tool}`;
 }
 
+/** Then the measured cost leads, and the modelled one follows. */
+export function isMostlyMeasured({ calls, measured }: Pick<Tool, "calls" | "measured">): boolean {
+  return measured !== null && measured.usd !== null && measured.calls > calls / 2;
+}
+
 export function costVerdict({ totals }: Board, sends: number): Verdict {
   const { calls, cost, measured, unpriced, unsized } = totals;
   const gaps = [
@@ -25,6 +30,15 @@ export function costVerdict({ totals }: Board, sends: number): Verdict {
   ].filter(Boolean);
   const leftOut = gaps.length > 0 ? ` Not counted: ${gaps.join(" and ")}.` : "";
   if (calls === 0) return { topic: "cost", tone: "neutral", headline: "No calls match", detail: "" };
+  const each = `${formatDecimal(sends)} ${sends === 1 ? "send" : "sends"} each`;
+  if (measured && isMostlyMeasured(totals)) {
+    return {
+      topic: "cost",
+      tone: "neutral",
+      headline: `Tool results cost ${formatUsd(measured.usd)}, as measured`,
+      detail: `In transcripts, for ${formatCount(measured.calls)} of ${plural(calls, "call")}, sent ${formatDecimal(measured.sends)} times on average. Modelled for all, at ${each}: ${formatUsd(cost.cached_usd)} with caching, ${formatUsd(cost.uncached_usd)} without.${leftOut}`,
+    };
+  }
   if (cost.cached_usd === null)
     return { topic: "cost", tone: "warn", headline: "The cost is unknown", detail: leftOut.trim() };
   const real =
@@ -35,7 +49,7 @@ export function costVerdict({ totals }: Board, sends: number): Verdict {
     topic: "cost",
     tone: "neutral",
     headline: `Tool results cost ${formatUsd(cost.cached_usd)} with caching`,
-    detail: `${formatUsd(cost.uncached_usd)} without, for ${plural(calls, "call")} at ${formatDecimal(sends)} ${sends === 1 ? "send" : "sends"} each.${real}${leftOut}`,
+    detail: `${formatUsd(cost.uncached_usd)} without, for ${plural(calls, "call")} at ${each}.${real}${leftOut}`,
   };
 }
 
