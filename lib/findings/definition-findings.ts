@@ -54,7 +54,11 @@ export async function definitionFindings(
 
 function listFindings(server: ServerDefinitions, tasks: number): Map<string, Finding> {
   // Claude Code defers definitions by default, and charging it for all of them would overstate the saving.
-  const defers = clientProfile(server.client).descriptionCut !== undefined;
+  const client = clientProfile(server.client);
+  const defers = client.descriptionCut !== undefined;
+  const priced = defers
+    ? ` The tokens saved are those of a request that loads every definition. The money is for ${client.label}, which by default loads them only through tool search.`
+    : "";
   const savingOf: Listing["savingOf"] = (cuts, before) => {
     const tokens = cuts.reduce((sum, [tool, share]) => sum + share * tool.tokens, 0);
     const perTask = cuts.map(([tool, share]) =>
@@ -71,7 +75,13 @@ function listFindings(server: ServerDefinitions, tasks: number): Map<string, Fin
     DEFINITION_RULES.flatMap(({ name, detect }) =>
       detect({ server, savingOf }).map(({ tool, ...advice }) => [
         findingId(name, server.server, tool),
-        toFinding(name, { ...server, tool }, advice, "definitions", OPEN),
+        toFinding(
+          name,
+          { ...server, tool },
+          { ...advice, summary: advice.summary + priced },
+          "definitions",
+          OPEN,
+        ),
       ]),
     ),
   );

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import type { CallEvent } from "@/lib/event/event";
+import { leaderboard } from "@/lib/query/operations";
 import { EVERYTHING } from "@/lib/query/query";
 import { changeSettings } from "@/lib/settings/operations";
 import { NOW, testContext } from "@/test/support/context";
 import { issues, jsonResult, sevenFields, textResult } from "@/test/support/issues";
-import { STATUSES } from "./finding";
+import { type Finding, STATUSES } from "./finding";
 import { dismissFinding, finding, findings, reopenFinding } from "./operations";
 
 const DAY = 86_400_000;
@@ -79,6 +80,7 @@ test("finds heavy, unused and over-long definitions", async () => {
     "long-description t1",
     "unused-definitions null",
   ]);
+  for (const { fix } of all) expect(fix.summary).toMatch(/loads every definition.*money.*tool search/);
 });
 
 test("names empty, constant and echoed fields, and its snippet runs", async () => {
@@ -93,7 +95,7 @@ test("names empty, constant and echoed fields, and its snippet runs", async () =
     await found(calls(3, { result: jsonResult({ items }), arguments: { q: "red shoes" } }))
   ).find(({ rule }) => rule === "heavy-fields")!;
   expect(heavy.evidence.join("\n")).toMatch(
-    /Always empty.*items\[\]\.note \(\d.*\n.*every item.*items\[\]\.region.*\nEchoes.*items\[\]\.query/,
+    /Always empty: items\[\]\.note \(\d.*\n.*every item.*items\[\]\.region.*\nEchoes.*items\[\]\.query/,
   );
   expect(new Function("result", heavy.fix.snippet!.code)({ items })).toEqual(
     jsonResult({ items: items.map(({ id, title }) => ({ id, title })) }),
@@ -109,11 +111,12 @@ test("five items over the limit get a page size, the fields to drop and a verdic
   const paging = (await found(calls(3, { result: jsonResult(items) }))).find(
     ({ rule }) => rule === "unpaged-list",
   )!;
-  expect(paging.fix.fixes).toMatchObject([
-    { fix: "fields", keep: ["id", "name"] },
-    { fix: "page", limit: 1 },
-  ]);
-  expect(paging.evidence.join(" ")).toMatch(/Drop \[\]\.log.*gets every result under the limit/);
+  expect(paging.fix.fixes).toMatchObject([{ fix: "page", limit: 1 }]);
+  // One item of five stays: the saving is that of paging, and not the 99% that dropping the log gives.
+  expect(paging.saving!.share).toBeCloseTo(0.8, 1);
+  expect(paging.evidence.join(" ")).toMatch(
+    /A page of 1 item keeps.*Drop \[\]\.log.*all 5 items in one page.*gets every result under the limit/,
+  );
 });
 
 test("a tool over the limit comes before a larger saving, and with sizes only is told how to get more", async () => {
@@ -184,4 +187,46 @@ test.each([
   const [found] = (await findings(context, EVERYTHING, ["open", "fixed"])).findings;
   expect(found).toMatchObject({ rule: "over-limit", status });
   expect(await finding(context, EVERYTHING, found!.id)).toEqual(found);
+});
+
+const only = async (rule: string, records: unknown[]) =>
+  (await found(records)).find((each) => each.rule === rule)!;
+const said = ({ evidence, fix }: Finding) => [...evidence, fix.summary].join(" ");
+
+test("a short list that fits once its bodies go is told to drop them, and not to page", async () => {
+  const hits = times(8, (id) => ({
+    id,
+    title: `Page ${id}`,
+    body: `${id} the handbook says so. `.repeat(200),
+  }));
+  const all = await found(calls(3, { result: jsonResult({ hits }) }));
+  expect(all[0]!.rule).toBe("heavy-fields");
+  expect(all.map(({ rule }) => rule)).not.toContain("unpaged-list");
+});
+
+test("with sizes only, the snippet cuts where the saving assumes, and the basis is given once", async () => {
+  const context = await testContext(calls(1, { res_bytes: 86_085 }));
+  const tokens = (await leaderboard(context, EVERYTHING)).tools[0]!.tokens!.max;
+  const [over] = (await findings(context, EVERYTHING)).findings;
+  const chars = Number(/start \+ (\d+)/.exec(over!.fix.snippet!.code)![1]);
+  expect((chars * tokens) / 86_085 / 10_000).toBeCloseTo(1, 1);
+  expect(said(over!)).toMatch(/^1 of 1 result passes 25k.*Only sizes are known.*10,000 tokens/);
+  expect(said(over!)).not.toContain("bytes alone");
+});
+
+test.each([{ res_bytes: 12_000 }, { result: { ...textResult("No such key. ".repeat(950)), isError: true } }])(
+  "where only an error is cut, the advice is short errors",
+  async (error) => {
+    const over = await only("over-limit", [
+      ...calls(20, { res_bytes: 5000 }),
+      ...calls(1, { ...error, is_error: true }),
+    ]);
+    expect(over).toMatchObject({ title: "Keep errors short", saving: null });
+    expect(said(over)).toContain("cuts 1 of 1 error,");
+  },
+);
+
+test("one task's repeats are said once", async () => {
+  const repeats = await only("repeat-calls", calls(57, { task: "one", res_bytes: 900 }));
+  expect(repeats.evidence[0]).toBe("One task calls the tool 57 times.");
 });

@@ -97,3 +97,9 @@ export function dominantList({ root, item, list }: Survey): Survey["list"] {
   const text = root.children.reduce((sum, { kind, tokens }) => sum + (kind === "text" ? tokens : 0), 0);
   return item.kind === "list" && text < (root.tokens - overhead) / 2 ? list : null;
 }
+
+export function canAskForLess(parameters: string[]): boolean {
+  return parameters.some((name) =>
+    /format|detail|verbos|concise|fields|select|columns|view|minimal|summary|^(sql|mode)$/i.test(name),
+  );
+}

@@ -1,4 +1,4 @@
-import { isTooDeep, parseJson } from "@/lib/json";
+import { isObject, isTooDeep, parseJson } from "@/lib/json";
 import type { Layout } from "./outline";
 
 /** JSON inside a text, with the prose or code fence around it. */
@@ -7,6 +7,8 @@ export interface FoundJson {
   source: string;
   after: string;
   value: unknown;
+  /** The source is JSON Lines, and the value the list of its rows. */
+  isLines?: boolean;
 }
 
 export const COMPACT: Layout = { indent: "", spaced: false };
@@ -21,11 +23,26 @@ export function findJson(text: string): FoundJson | null {
     if (end - start < text.trim().length / 2) continue;
     const source = text.slice(start, end);
     const parsed = parseJson(source);
-    if ("value" in parsed && !isTooDeep(parsed.value)) {
-      return { before: text.slice(0, start), source, after: text.slice(end), value: parsed.value };
-    }
+    const found = "value" in parsed ? parsed : jsonLines(source);
+    if (found && !isTooDeep(found.value))
+      return { before: text.slice(0, start), source, after: text.slice(end), ...found };
   }
   return null;
+}
+
+function jsonLines(source: string): Pick<FoundJson, "value" | "isLines"> | null {
+  const rows: unknown[] = [];
+  for (const [line] of source.matchAll(/[^\r\n]+/g)) {
+    const parsed = line.length < source.length && parseJson(line);
+    if (!parsed || !("value" in parsed) || !isObject(parsed.value)) return null;
+    rows.push(parsed.value);
+  }
+  return { value: rows, isLines: true };
+}
+
+/** JSON Lines stay a row a line. */
+export function compactJson({ value, isLines }: FoundJson): string {
+  return (isLines && Array.isArray(value) ? value : [value]).map((row) => JSON.stringify(row)).join("\n");
 }
 
 export function layoutOf(source: string): Layout {

@@ -4,7 +4,7 @@ import type { Family } from "@/lib/measure/families";
 import { offeredBy } from "@/lib/measure/offered";
 import { memoize } from "@/lib/memoize";
 import { isCommonName, isPlainName } from "./field-names";
-import { layoutOf, unescapeJson } from "./json-text";
+import { compactJson, layoutOf, unescapeJson } from "./json-text";
 import { lineGroups, scaledLines } from "./lines";
 import {
   ANY_KEY,
@@ -88,7 +88,7 @@ function partOf(section: Section, { family, echoes, sizeOf, linesOf, shapes }: R
   if (!json) return { ...part, lines: scaledLines(linesOf(text), size.tokens) };
 
   const isWritten = channel === "structured" && !quoted;
-  const compact = isWritten ? json.source : inString(JSON.stringify(json.value));
+  const compact = isWritten ? json.source : inString(compactJson(json));
   const shape = shapes.get(compact) ?? countedShape(json.value, sizeOf(compact).tokens, family, echoes);
   shapes.set(compact, shape);
   const plain = sizeOf(inString(unescapeJson(json.source)));

@@ -8,17 +8,21 @@ const UUID_OR_HEX = /^([a-z]{1,12}[_:-])?([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}
 /** A frame as Node, Java, .NET, Python, Go and Ruby print it. */
 const FRAME =
   /^\s+at \S.{0,400}(:\d+\)?|:line \d+|\((<anonymous>|native|Native Method|Unknown Source)\))\s*$|^\s+File ".{1,400}", line \d+|^Traceback \(most recent|^goroutine \d+ \[|^\s+\S{1,400}\.go:\d+|^\s+from \S{1,400}:\d+:in /;
-const BARE_ERROR =
-  /^\W*((an? )?(unknown|unexpected|internal( server)?|request|tool( call| execution)?|operation)? ?(error|failed|failure|exception)( occurred)?\W*)*(something went wrong|\[object Object\]?|undefined|null|[45]\d\d)?\W*$/i;
-const CUT = /[[(<.…] ?(output |result |response |content )?truncated\b|\\?"(is_?)?truncated\\?": ?true/i;
-const GUIDANCE =
-  /cursor|offset|\bpage|next|narrow|filter|refine|\b(use|call|pass|set|try|specify|request)\b/i;
+/** Words that say that something failed, and nothing of what or why. */
+const BARE_WORD =
+  /^(an?|the|has|is|with|while|unknown|unexpected|internal|server|request|tool|call|execution|operation|err|error|errors|failed|failure|exception|occurred|something|went|wrong|object|undefined|null|none|bad|invalid|input|http|status|code|message|ok|success|false|true|e?\d+)$/;
+const CUT =
+  /(^|[[(<.…\n]) ?([\d,]+ )?(more )?((output|results?|response|content|text|characters|chars|bytes|lines|items|rows) )?(was |has been )?truncated\b|\\?"(is_?)?truncated\\?": ?true/i;
+const CONTINUATION = /cursor|offset|\bpage|next_?(page|token)/i;
+/** Ordinary words, which are guidance only in the notice itself. */
+const GUIDANCE = /next|narrow|filter|refine|\b(use|call|pass|set|try|specify|request|see|read|saved)\b/i;
+const ERROR_START = /^\W{0,4}(\w*(error|exception)\b|traceback)/i;
 
-/** Encoded data mixes cases and digits, and has few breaks. A run of one letter or a list of paths does not. */
+/** Encoded data mixes cases, and has few breaks. A run of one letter or a list of paths does not. */
 function isEncoded(run: string): boolean {
   const sample = run.slice(0, 2000);
   const share = (pattern: RegExp) => (sample.match(pattern)?.length ?? 0) / sample.length;
-  return share(/[A-Z]/g) > 0.15 && share(/[a-z]/g) > 0.05 && share(/\d/g) > 0.005 && share(/\n/g) < 0.02;
+  return share(/[A-Z]/g) > 0.15 && share(/[a-z]/g) > 0.05 && share(/\n/g) < 0.02;
 }
 
 /** Most texts have a space in every stretch as long as a run, and that is far quicker to see than a run is. */
@@ -58,7 +62,7 @@ export function traceLines(lines: string[]): boolean[] {
 }
 
 function hasTrace(text: string): boolean {
-  return traceLines(text.slice(0, 20_000).split(/\n|\\n/)).filter(Boolean).length >= 3;
+  return traceLines(text.slice(0, 20_000).split(/\n|\\n/)).filter(Boolean).length >= 2;
 }
 
 export function kindOf(value: unknown): LeafKind {
@@ -81,10 +85,16 @@ function isRandomLooking(text: string): boolean {
 }
 
 export function unhelpfulness(text: string, isError: boolean): Unhelpful | undefined {
-  if (isError) {
-    if (hasTrace(text)) return "stack-trace";
-    return text.length <= 60 && BARE_ERROR.test(text) ? "bare-error" : undefined;
-  }
+  // Many servers return what they caught without setting `isError`.
+  if ((isError || ERROR_START.test(text.slice(0, 100))) && hasTrace(text)) return "stack-trace";
+  if (isError) return text.length <= 100 && isBare(text) ? "bare-error" : undefined;
   const ends = text.length > 400 ? `${text.slice(0, 200)}\n${text.slice(-200)}` : text;
-  return CUT.test(ends) && !GUIDANCE.test(ends) ? "bare-cut" : undefined;
+  const cut = CUT.exec(ends);
+  if (!cut || CONTINUATION.test(ends)) return undefined;
+  // A flag in JSON may have its hint on either side.
+  return GUIDANCE.test(cut[0].includes('"') ? ends : ends.slice(cut.index)) ? undefined : "bare-cut";
+}
+
+function isBare(text: string): boolean {
+  return (text.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).every((word) => BARE_WORD.test(word));
 }

@@ -46,7 +46,8 @@ export function pastedSubject(
   const sectionOf = ({ part }: Pick<Piece, "part">) => split.sections[outline.parts.indexOf(part)] as Section;
   const start = startDraft(outline, client, split.isError, (part) => {
     const { json } = sectionOf({ part });
-    return json && part.json ? exactTree(json.source, part.json.root) : null;
+    if (!json || !part.json) return null;
+    return exactTree(json.isLines ? `[${json.source}]` : json.source, part.json.root);
   });
 
   const write = (draft: Draft) =>

@@ -49,7 +49,12 @@ function rowsOf({ before, steps }: Waterfall): Row[] {
   ];
 }
 
-function headline({ before, saving }: Waterfall): string {
+function headline({ before, saving, steps }: Waterfall): string {
+  if (steps.length > 0 && !steps.some(({ applied }) => applied))
+    return [
+      `${steps.length === 1 ? "This fix changes" : "These fixes change"} nothing.`,
+      ...new Set(steps.map(({ note }) => note)),
+    ].join(" ");
   const usd = ({ cached_usd }: Figures["cost"]) => formatUsd(cached_usd && Math.abs(cached_usd));
   const tokens = `${formatCount(Math.abs(saving.tokens))} tokens a call ${saving.tokens < 0 ? "more" : "fewer"} (${formatShare(Math.abs(saving.tokens) / (before.tokens || 1))}).`;
   if (saving.cost.cached_usd === null) return tokens;
@@ -57,14 +62,17 @@ function headline({ before, saving }: Waterfall): string {
 }
 
 function notesOf({ steps, assumptions }: Waterfall): string[] {
-  const ofSteps = steps.flatMap(({ label, note, applied, loses_information }) => {
-    const sentences = [
-      !applied && "No change.",
-      applied && loses_information && "Loses information.",
-      note,
-    ].filter(Boolean);
-    return sentences.length > 0 ? `${label}: ${sentences.join(" ")}` : [];
-  });
+  // Where no fix applies, the headline has given the reasons.
+  const ofSteps = (steps.some(({ applied }) => applied) ? steps : []).flatMap(
+    ({ label, note, applied, loses_information }) => {
+      const sentences = [
+        !applied && "No change.",
+        applied && loses_information && "Loses information.",
+        note,
+      ].filter(Boolean);
+      return sentences.length > 0 ? `${label}: ${sentences.join(" ")}` : [];
+    },
+  );
   return [...ofSteps, ...assumptions.notes];
 }
 
@@ -76,7 +84,9 @@ export function simulationText(simulation: Simulation, terminal: Terminal): stri
       : [];
   return screen([
     steps.length > 0 &&
-      paragraph(headline(simulation), terminal, { style: saving.billed_tokens < 0 ? "yellow" : "green" }),
+      paragraph(headline(simulation), terminal, {
+        style: saving.billed_tokens < 0 || !steps.some(({ applied }) => applied) ? "yellow" : "green",
+      }),
     textTable(STEP_COLUMNS, rowsOf(simulation), terminal),
     steps.length === 0 && fields !== null && textTable(FIELD_COLUMNS, fields.rows.slice(0, 20), terminal),
     [...pageNote, ...notesOf(simulation)]

@@ -5,7 +5,7 @@ import { EVERYTHING } from "@/lib/query/query";
 import { testContext } from "@/test/support/context";
 import { issues, jsonResult, SEVEN_FIELDS, sevenFields, textResult } from "@/test/support/issues";
 import { deletePlan, plan, savePlan, serverWhatIfs, simulate } from "./operations";
-import { planMarkdown } from "./render";
+import { planMarkdown, simulationMarkdown } from "./render";
 
 const LIST = issues(50);
 const KEEP = { fix: "fields", keep: SEVEN_FIELDS };
@@ -172,4 +172,33 @@ describe("recorded traffic", () => {
     expect(code!.break_even!.value).toBeCloseTo(0.0067 / 3e-6, 3);
     expect(search!.unavailable).toMatch(/tools\/list/);
   });
+});
+
+test("JSON Lines are a list, and stay a row a line", async () => {
+  const rows = textResult('{"id": 1, "qty": 1.0}\r\n{"id": 2, "qty": 5}\r\n{"id": 3, "qty": 6}\r\n');
+  expect(textOf(await paste(rows, [{ fix: "minify" }]))).toBe(
+    '{"id":1,"qty":1.0}\n{"id":2,"qty":5}\n{"id":3,"qty":6}',
+  );
+  expect(
+    textOf(
+      await paste(rows, [
+        { fix: "fields", keep: ["id"] },
+        { fix: "page", limit: 2 },
+      ]),
+    ),
+  ).toBe('{"id":1}\n{"id":2}\n{"next_cursor":"2"}');
+});
+
+test("a page of recorded JSON Lines is predicted within 5%", async () => {
+  const result = textResult(LIST.map((issue) => JSON.stringify(sevenFields(issue))).join("\n"));
+  const fixes = [{ fix: "page", limit: 20 }];
+  const context = await testContext([{ server: "s", tool: "t", result }]);
+  const { after } = await simulate(context, { ...EVERYTHING, server: "s", tool: "t" }, { fixes });
+  expect(after.tokens / (await paste(result, fixes)).after.tokens).toBeCloseTo(1, 1);
+});
+
+test("fixes that change nothing open with the reason", async () => {
+  expect(simulationMarkdown(await paste(textResult("Done."), [{ fix: "page", limit: 3 }]))).toMatch(
+    /^This fix changes nothing\. There is no list of more than 3 items\./,
+  );
 });

@@ -7,6 +7,8 @@ const HANDLE = /^(number|key|slug|identifier|path)$/i;
 const ID = /^(_?id|uuid|sha)$/i;
 const NAME = /^(login|username|name|title|display_?name|label|subject|summary|message)$/i;
 const STATE = /^(state|status|type|kind|severity|priority|(updated|created)(_?at)?|date)$/i;
+/** A second form of what other fields say, or the server's own business. */
+const BY_PRODUCT = /^_?(raw|debug)(_|$)|._html$/i;
 
 /** Text of this many bytes an item is a body, which a list need not carry. */
 const LONG_TEXT_BYTES = 200;
@@ -17,7 +19,7 @@ export function jsonFields(stats: PathStats): PathStats[] {
 }
 
 /** The field that the next call names an item by. It stays, however opaque it is. */
-function handleOf(item: PathStats): PathStats | undefined {
+export function handleOf(item: PathStats): PathStats | undefined {
   const values = item.children.filter(({ kind, marks }) => kind === "value" && !marks.includes("empty"));
   return values.find(({ name }) => HANDLE.test(name)) ?? values.find(({ name }) => ID.test(name));
 }
@@ -63,7 +65,8 @@ export function leanFields(survey: Survey): { kept: PathStats[]; dropped: PathSt
         ? nameOf(parent)
         : undefined;
     for (const field of jsonFields(parent)) {
-      const isBody = isList && isLongText(field) && field.tokens >= 0.25 * item.tokens;
+      const isBody =
+        ((isList && isLongText(field)) || BY_PRODUCT.test(field.name)) && field.tokens >= 0.25 * item.tokens;
       if (
         field === handle ||
         field === name ||

@@ -51,7 +51,11 @@ export function writePiece(piece: Piece, { text, json }: Section): string {
   let written = text;
   if (json && piece.tree) {
     const list = piece.table === undefined ? undefined : listAt(piece.tree, piece.table);
-    const source = piece.rewritten && !list ? writeJson(withCursor(piece.tree), piece.layout) : json.source;
+    const rewrite = (tree: Node) =>
+      (json.isLines ? linesOf(tree) : [withCursor(tree)])
+        .map((value) => writeJson(value, piece.layout))
+        .join("\n");
+    const source = piece.rewritten && !list ? rewrite(piece.tree) : json.source;
     const body = list ? writeTable(piece.tree, list) : piece.unescaped ? unescapeJson(source) : source;
     const framed = (json.before + json.after).trim() !== "" || !piece.rewritten;
     written = framed ? json.before + body + json.after : body;
@@ -66,6 +70,13 @@ export function writePiece(piece: Piece, { text, json }: Section): string {
   return piece.cut
     ? written.slice(0, piece.cut.chars).replace(/[\ud800-\udbff]$/, "") + piece.cut.notice
     : written;
+}
+
+/** The rows of JSON Lines, and then the cursor, if there is one, as a row of its own. */
+function linesOf(list: Node): Node[] {
+  const rows = list.children ?? [];
+  const paged = withCursor(list);
+  return paged === list ? rows : [...rows, { ...paged, children: paged.children?.slice(-1) }];
 }
 
 function writeJson(root: Node, { indent, spaced }: Layout): string {

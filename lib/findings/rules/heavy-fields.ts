@@ -1,12 +1,15 @@
 import { formatCount, formatShare, formatTokens } from "@/lib/format";
 import type { Mark } from "@/lib/simulate/answers";
-import { insideItem, leanFields } from "@/lib/simulate/suggest";
-import { marked } from "@/lib/simulate/survey";
-import { fieldsAtFault, nameFields, type Results, type Rule, shareOf } from "../rule";
+import { conciseFields, insideItem, leanFields } from "@/lib/simulate/suggest";
+import { marked, type Survey } from "@/lib/simulate/survey";
+import { canAskForLess, fieldsAtFault, nameFields, type Results, type Rule, shareOf } from "../rule";
 import { expression, projection, returnProjected, ts } from "../snippets";
 
 const LEAST_SHARE = 0.2;
 const LEAST_TOKENS = 300;
+/** With this many fields left in each item of a large list, most go unread although none is marked. */
+const WIDE_FIELDS = 20;
+const WIDE_TOKENS = 2000;
 const IDLE: [Mark, string][] = [
   ["empty", "Always empty"],
   ["constant", "The same in every item"],
@@ -15,9 +18,10 @@ const IDLE: [Mark, string][] = [
 
 export const heavyFields: Rule<Results> = {
   name: "heavy-fields",
-  detect({ subject, before }) {
+  detect({ subject, before, parameters }) {
     const { survey } = subject;
-    const lean = leanFields(survey);
+    const lean =
+      before.p95 >= WIDE_TOKENS && !canAskForLess(parameters) ? narrowed(survey) : leanFields(survey);
     // Beside the list, only echoes and empty fields go: a total or a cursor is needed.
     const outside = marked(survey, "echo", "empty").filter(
       ({ path, name }) => !path.startsWith(survey.item.path) && !/cursor|next/i.test(name),
@@ -33,9 +37,9 @@ export const heavyFields: Rule<Results> = {
     const keep = lean.kept.map((field) => insideItem(survey, field));
     const idle = IDLE.flatMap(([mark, label]) => {
       const fields = marked(survey, mark);
-      return fields.length > 0
-        ? `${label}, ${formatShare(shareOf(subject, fields))} of the tokens: ${nameFields(subject, fields)}.`
-        : [];
+      if (fields.length === 0) return [];
+      const total = fields.length > 1 ? `, ${formatShare(shareOf(subject, fields))} of the tokens` : "";
+      return `${label}${total}: ${nameFields(subject, fields)}.`;
     });
     return {
       title: "Return only the fields that the model uses",
@@ -58,3 +62,11 @@ export const heavyFields: Rule<Results> = {
     };
   },
 };
+
+function narrowed(survey: Survey): ReturnType<typeof leanFields> {
+  const { kept, dropped } = leanFields(survey);
+  if (survey.item.kind !== "list" || kept.length < WIDE_FIELDS) return { kept, dropped };
+  const concise = new Set(conciseFields(survey));
+  const stays = (field: (typeof kept)[number]) => concise.has(insideItem(survey, field));
+  return { kept: kept.filter(stays), dropped: [...dropped, ...kept.filter((field) => !stays(field))] };
+}

@@ -1,7 +1,6 @@
-import { formatCount } from "@/lib/format";
 import { WARNING_TOKENS } from "@/lib/measure/delivery";
 import type { Results, Rule } from "../rule";
-import { capAdvice } from "./over-limit";
+import { capAdvice, cutsOnlyErrors, passing } from "./over-limit";
 
 /** A rarer result over the warning, and under the limit, is an outlier that does no harm. */
 export const LEAST_SHARE = 0.01;
@@ -10,11 +9,16 @@ export const largeResults: Rule<Results> = {
   name: "large-results",
   detect(results) {
     const { tool, before } = results;
-    if (before.over10k < LEAST_SHARE || before.overLimit > 0 || before.over25k > 0) return null;
+    if (
+      before.over10k < LEAST_SHARE ||
+      (before.overLimit > 0 && !cutsOnlyErrors(results)) ||
+      before.over25k > 0
+    )
+      return null;
     return {
       title: "Bring results under 10k tokens",
       ...capAdvice(results, WARNING_TOKENS, [
-        `Of ${formatCount(tool.tokens?.count)} results, ${formatCount(tool.over_10k)} pass 10k tokens, at which Claude Code warns.`,
+        `${passing(tool.over_10k, tool)} 10k tokens, at which Claude Code warns.`,
       ]),
       affected: before.over10k,
     };

@@ -2,19 +2,17 @@ import { formatCount, formatShare, formatTokens } from "@/lib/format";
 import { DEFAULT_DETAIL_RATE } from "@/lib/simulate/fix";
 import { conciseFields, insideItem } from "@/lib/simulate/suggest";
 import { allPaths } from "@/lib/simulate/survey";
-import { type Results, type Rule, shareOf } from "../rule";
+import { canAskForLess, type Results, type Rule, shareOf } from "../rule";
 import { projection, returnProjected, ts } from "../snippets";
 
 const LEAST_TOKENS = 2000;
-const LEAST_FIELDS = 10;
-const MODE_PARAMETER =
-  /format|detail|verbos|concise|fields|select|columns|view|minimal|summary|^(sql|mode)$/i;
+const LEAST_FIELDS = 6;
 
 export const noConciseMode: Rule<Results> = {
   name: "no-concise-mode",
   detect({ subject, before, parameters }) {
     const { survey } = subject;
-    if (before.p95 < LEAST_TOKENS || parameters.some((name) => MODE_PARAMETER.test(name))) return null;
+    if (before.p95 < LEAST_TOKENS || canAskForLess(parameters)) return null;
     const leaves = allPaths(survey.item).filter(
       ({ kind, children }) => children.length === 0 && (kind === "value" || kind === "list"),
     );

@@ -1,6 +1,7 @@
-import { formatCount, formatShare, formatTokens } from "@/lib/format";
+import { formatCount, formatShare, formatTokens, plural } from "@/lib/format";
 import { clientProfile } from "@/lib/measure/clients";
 import { LIMIT_TOKENS, WARNING_TOKENS } from "@/lib/measure/delivery";
+import { charge } from "@/lib/simulate/call";
 import { DEFAULT_FOLLOW_UPS, type Fix } from "@/lib/simulate/fix";
 import { trial } from "@/lib/simulate/run";
 import { SIZES_ONLY } from "@/lib/simulate/simulation";
@@ -19,15 +20,47 @@ export const overLimit: Rule<Results> = {
     const client = tool.mix.every((mix) => mix.client === subject.client)
       ? clientProfile(subject.client).label
       : "the client";
+    if (cutsOnlyErrors(results)) {
+      return {
+        title: "Keep errors short",
+        evidence: [
+          `Only errors pass a limit: ${client} cuts ${formatCount(tool.truncated)} of ${plural(tool.errors, "error")}, since it allows an error less room than a result.`,
+        ],
+        summary:
+          "Give the cause and the next step in a few sentences, and write the rest to the server's log.",
+        snippet: ts(
+          "console.error(error);",
+          'return { isError: true, content: [{ type: "text", text: error.message.slice(0, 1000) }] };',
+        ),
+        lossy: true,
+        affected: before.overLimit,
+      };
+    }
     return {
       title: "Keep results under the client's limit",
       ...capAdvice(results, LIMIT_TOKENS, [
-        `Of ${formatCount(tool.tokens?.count)} results, ${formatCount(tool.over_25k)} pass 25k tokens${happened.length > 0 ? `, and ${client} ${happened.join(" and ")}` : ""}.`,
+        `${passing(tool.over_25k, tool)} 25k tokens${happened.length > 0 ? `, and ${client} ${happened.join(" and ")}` : ""}.`,
       ]),
       affected: Math.max(before.overLimit, before.over25k),
     };
   },
 };
+
+export function cutsOnlyErrors({ tool, subject }: Results): boolean {
+  return (
+    tool.truncated > 0 &&
+    tool.truncated <= tool.errors &&
+    tool.offloaded + tool.over_25k === 0 &&
+    subject.calls.every(
+      (call) => call.start.isError || !charge(call, call.start, { limits: true, callTokens: 0 }).overLimit,
+    )
+  );
+}
+
+/** "3 of 20 results pass". */
+export function passing(count: number, { tokens }: Results["tool"]): string {
+  return `${formatCount(count)} of ${plural(tokens?.count ?? 0, "result")} ${count === 1 ? "passes" : "pass"}`;
+}
 
 /** To cut results at the length that comes to `tokens`; or, where only sizes are known, to bring them under 10k. */
 export function capAdvice(
@@ -56,8 +89,8 @@ export function capAdvice(
     evidence: [
       ...evidence,
       `p95 is ${formatTokens(before.p95)} tokens and the largest result ${formatTokens(before.max)}; ${formatShare(before.over10k)} pass 10k.`,
-      ...(tool.basis.size > 0
-        ? [`The tokens of ${formatCount(tool.basis.size)} of the calls are estimated from bytes alone.`]
+      ...(tool.basis.size > 0 && subject.basis !== "size"
+        ? [`The tokens of ${plural(tool.basis.size, "call")} are estimated from bytes alone.`]
         : []),
       ...(subject.basis === "size" ? [SIZES_ONLY] : []),
     ],
@@ -66,7 +99,7 @@ export function capAdvice(
       : `Page, trim or link the large results. The saving is for bringing each down to ${formatCount(target)} tokens with no further calls.`,
     snippet: ts(
       "const start = args.offset ?? 0;",
-      `const end = start + ${chars};`,
+      `const end = start + ${cuts ? chars : Math.floor((target * charsPerToken) / 100) * 100};`,
       `const more = end < text.length ? ${JSON.stringify(`\n[Cut here. To read on, call ${tool.tool} with offset=`)} + end + ".]" : "";`,
       returnText("text.slice(start, end) + more"),
     ),

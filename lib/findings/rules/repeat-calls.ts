@@ -18,7 +18,9 @@ export const repeatCalls: Rule<Usage> = {
     return {
       title: "Let one call do the work of many",
       evidence: [
-        `In ${plural(use.tasks, "task")} the tool is called ${formatDecimal(mean)} times on average, ${formatCount(p95)} times at p95 and up to ${formatCount(max)}.`,
+        use.tasks === 1
+          ? `One task calls the tool ${formatCount(max)} times.`
+          : `In ${plural(use.tasks, "task")} the tool is called ${formatDecimal(mean)} times on average, ${formatCount(p95)} times at p95 and up to ${formatCount(max)}.`,
         "The model may be fetching items one by one, paging to the end, polling, or making up for a result that was trimmed too far.",
       ],
       summary: `Accept a list, add a filter, or wait on the server's side. The saving is for one call a task, at ${DEFAULT_CALL_TOKENS} tokens a call besides its result.`,
