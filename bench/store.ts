@@ -30,6 +30,25 @@ const ROUTES = [
   "/settings",
 ];
 
+/** Lists of every length for one tool, so that it has fields to show and simulate. */
+function callsWithBodies() {
+  const item = (id: number) => ({
+    id,
+    title: `Item ${id}`,
+    url: `https://example.com/items/${id}`,
+    body: "Some text. ".repeat(id % 40),
+  });
+  return Array.from({ length: 200 }, (_, length) => ({
+    server: "server-7",
+    tool: "tool_7",
+    version: "2.0.0",
+    ts: START_MS + (USUAL.days - 2) * DAY_MS,
+    result: {
+      content: [{ type: "text", text: JSON.stringify(Array.from({ length }, (_, id) => item(id))) }],
+    },
+  }));
+}
+
 /** Batched ingest, then every way of reading what it stored. */
 export async function run(): Promise<Row[]> {
   const baseline = await drizzleRate();
@@ -78,6 +97,7 @@ export async function run(): Promise<Row[]> {
         "5x",
       ),
     ];
+    await server.post("/api/v1/events", callsWithBodies());
     const { tasks } = await server.get("/api/v1/tasks?limit=1");
     for (const route of [...ROUTES, `/tasks/${tasks[0].task}`]) {
       rows.push(
