@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setFlagsFromString } from "node:v8";
 import { messageOf, UserError } from "@/lib/errors";
 import { provideHost, serviceOver } from "@/lib/service/host";
 import { type Exposure, isExposed } from "./exposure";
@@ -26,8 +27,10 @@ const MAX_WAITING_OPERATIONS = 512;
 
 export async function startServer(options: ServerOptions): Promise<{ port: number; stop(): Promise<void> }> {
   const { db, host, port } = options;
+  // On a large machine V8 lets each thread's heap grow fourfold between collections.
+  setFlagsFromString("--heap-growing-percent=30");
   const writer = startThread<WriterFunctions>("writer", { db });
-  const reader = startThread<ReaderFunctions>("reader", { db });
+  const reader = startThread<ReaderFunctions>("reader", { db }, { maxYoungGenerationSizeMb: 12 });
   // An upload may take long; one that stalls is cut off where it is read.
   const server = createServer({
     requestTimeout: 0,

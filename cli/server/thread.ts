@@ -1,4 +1,4 @@
-import { parentPort, Worker } from "node:worker_threads";
+import { parentPort, type ResourceLimits, Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
 import { isUserError, UserError } from "@/lib/errors";
 import { packagePath } from "../package-path";
@@ -20,12 +20,20 @@ export interface Thread<F extends Functions> {
 const RESTART_MS = 1000;
 
 /** Runs a worker. If it dies, its pending calls fail with a 503 and another starts. */
-export function startThread<F extends Functions>(name: string, workerData: unknown): Thread<F> {
+export function startThread<F extends Functions>(
+  name: string,
+  workerData: unknown,
+  resourceLimits?: ResourceLimits,
+): Thread<F> {
   let current: { worker: Worker; rpc: BirpcReturn<Remote> } | undefined;
   let stopped = false;
 
   function start() {
-    const worker = new Worker(packagePath(`dist/cli/server/${name}.worker.js`), { workerData, name });
+    const worker = new Worker(packagePath(`dist/cli/server/${name}.worker.js`), {
+      workerData,
+      name,
+      resourceLimits,
+    });
     const rpc = createBirpc<Remote>(
       {},
       {

@@ -1,11 +1,11 @@
 import type { Leaderboard, TaskUse, Tool } from "@/lib/query/answers";
 import { rankTools } from "@/lib/query/leaderboard";
 import type { Query } from "@/lib/query/query";
+import { readRecords } from "@/lib/query/summaries";
 import { toolsOf, withView } from "@/lib/query/view";
 import { byToolKey, toolKey } from "@/lib/report/report";
 import type { Sketch } from "@/lib/store/sketch";
 import type { Context } from "@/lib/store/store";
-import { locateRecords } from "@/lib/store/summary";
 import { Tally } from "@/lib/store/tally";
 import type { Histogram } from "./shift";
 
@@ -24,7 +24,7 @@ export function observe(
   return withView(context, query, async (view) => {
     const board = await rankTools(view);
     const ranked = byToolKey(board.tools);
-    const records = locateRecords(await view.summaries(), view.seriesCount);
+    const records = await readRecords(view, "client and model");
     const tally = new Tally();
     const tools = new Map<string, Observed>();
     for (const { series, ...name } of toolsOf(view).tools) {

@@ -30,7 +30,7 @@ export function priceOf(model: string, own: OwnPrices, atMs: number, requestToke
 }
 
 /** Listed prices change by date or by time of day, and on the half hour at the finest. Finding a model is slow. */
-const PRICE_STEP_MS = 1_800_000;
+export const PRICE_STEP_MS = 1_800_000;
 const listings = new LRUCache<string, ModelPrice>({ max: 10_000 });
 
 function listingOf(model: string, atMs: number): ModelPrice {

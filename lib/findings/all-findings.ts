@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { LRUCache } from "lru-cache";
 import { definitions } from "@/lib/definitions/operations";
 import { BUILT_IN_SERVER } from "@/lib/event/event";
 import { hash53 } from "@/lib/hash";
@@ -12,7 +11,8 @@ import type { Query } from "@/lib/query/query";
 import { readSetting, selects } from "@/lib/simulate/traffic";
 import { cachedTaskUse } from "@/lib/simulate/volume";
 import { documentKey } from "@/lib/store/collection";
-import type { Context, Store } from "@/lib/store/store";
+import type { Context } from "@/lib/store/store";
+import { storeCache } from "@/lib/store/store-cache";
 import { definitionFindings } from "./definition-findings";
 import type { Finding } from "./finding";
 import { dismissals } from "./life";
@@ -28,7 +28,7 @@ const FEW_DRAWS = 12;
 const TURN_MS = 20;
 
 /** By a hash of all that a tool's findings depend on, so only the tools with new calls are looked at again. */
-const caches = new WeakMap<Store, LRUCache<number, Finding[]>>();
+const examined = storeCache<Finding[]>({ max: 20_000 });
 
 /**
  * The findings of a selection, with what the traffic shows of their life. Only
@@ -52,8 +52,6 @@ export async function allFindings(
   const listed = byTool(servers.flatMap((server) => server.tools));
   const samples = await context.store.read((tx) => readSamples(tx, tools.filter(mayHaveOutlineFinding)));
 
-  const cache = caches.get(context.store) ?? new LRUCache<number, Finding[]>({ max: 50_000 });
-  caches.set(context.store, cache);
   const usageIn = usageReader(context);
   const draws = samples.size <= MANY_TOOLS ? DRAWS : FEW_DRAWS;
   const found: Finding[] = [];
@@ -71,9 +69,7 @@ export async function allFindings(
     const definition = listed.get(key)?.[0];
     const input: ToolInput = { query, tool, profiles: sizes, sample, use, definition, stretches, draws };
     const hash = hashOf(input, setting.rules.hash);
-    const own = cache.get(hash) ?? (await toolFindings(setting, input, usageIn));
-    cache.set(hash, own);
-    found.push(...own);
+    found.push(...(await examined(context.store, [hash], () => toolFindings(setting, input, usageIn))));
   }
   for (const server of servers) {
     const tasks = server.tools.reduce(

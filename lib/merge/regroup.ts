@@ -26,7 +26,7 @@ export function regroup(
   for (const group of groupViews([...views.values()])) {
     tally(merge.bySource, group, 1);
     const call = combineViews(group);
-    const id = call.sighting.ids.reduce((least, other) => (other < least ? other : least));
+    const id = call.sighting.ids.toSorted()[0]!;
     const key = entryKey(id);
     const arrived = group.flatMap((view) => arrivals.get(view) ?? []);
     const isNewCall = arrived.length === group.length && arrived.every(({ isNew }) => isNew);

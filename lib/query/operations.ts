@@ -1,7 +1,9 @@
+import { PRICE_STEP_MS } from "@/lib/cost/prices";
 import { hash53 } from "@/lib/hash";
 import { readSettings } from "@/lib/settings/settings";
 import { readState } from "@/lib/store/state";
 import type { Context } from "@/lib/store/store";
+import { storeCache } from "@/lib/store/store-cache";
 import type {
   Facets,
   Leaderboard,
@@ -25,8 +27,18 @@ import { taskUseCollector } from "./task-use";
 import { describeTool } from "./tool-detail";
 import { withView } from "./view";
 
+/** Several parts of a page ask for the same one. Callers do not change what they get. */
+const leaderboards = storeCache<Leaderboard>({
+  max: 4,
+  maxSize: 20_000,
+  sizeCalculation: ({ value }) => value.tools.length + 1,
+});
+
 export function leaderboard(context: Context, query: Query): Promise<Leaderboard> {
-  return withView(context, query, rankTools);
+  return withView(context, query, (view) => {
+    const key = [view.state.revision, view.settings, query, Math.floor(context.now() / PRICE_STEP_MS)];
+    return leaderboards(context.store, key, () => rankTools(view));
+  });
 }
 
 export function sparklines(context: Context, query: Query): Promise<Sparkline[]> {

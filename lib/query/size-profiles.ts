@@ -1,11 +1,11 @@
 import { digitsOf } from "@/lib/store/sketch";
-import { locateRecords } from "@/lib/store/summary";
 import { RES_BYTES_ONLY, Tally } from "@/lib/store/tally";
 import type { SizeProfile } from "./answers";
+import { readRecords } from "./summaries";
 import { toolsOf, type View } from "./view";
 
 export async function profileSizes(view: View): Promise<SizeProfile[]> {
-  const records = locateRecords(await view.summaries(), view.seriesCount);
+  const records = await readRecords(view, "version");
   const tally = new Tally();
   return toolsOf(view).tools.flatMap(({ server, tool, series }) => {
     const called = series.filter((id) => records.count(id) > 0);

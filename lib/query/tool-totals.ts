@@ -2,16 +2,16 @@ import { type Cost, replayCost, sumCosts } from "@/lib/cost/replay";
 import { BASES } from "@/lib/event/event";
 import { clientProfile } from "@/lib/measure/clients";
 import { memoize } from "@/lib/memoize";
-import { locateRecords } from "@/lib/store/summary";
 import { SUM, Tally, TOKEN_SUM } from "@/lib/store/tally";
 import type { Mix, Stats, Tool } from "./answers";
+import { readRecords } from "./summaries";
 import type { ToolSeries, View } from "./view";
 
 type Share = Mix & { low: number; full: number };
 
 /** The figures of each tool, from summaries; null for a tool with no call in the window. */
 export async function totalTools(view: View, tools: ToolSeries[]): Promise<(Tool | null)[]> {
-  const records = locateRecords(await view.summaries(), view.seriesCount);
+  const records = await readRecords(view, "client and model");
   const tally = new Tally();
   const { sums, tokens } = tally.families[0]!;
   const profileId = memoize((client: string) => clientProfile(client).id);

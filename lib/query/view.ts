@@ -1,40 +1,32 @@
-import { LRUCache } from "lru-cache";
 import { type Price, priceOf } from "@/lib/cost/prices";
 import { BUILT_IN_SERVER } from "@/lib/event/event";
-import { hash53 } from "@/lib/hash";
 import { clientProfile, knownClient } from "@/lib/measure/clients";
 import { memoize } from "@/lib/memoize";
-import { cover, DAY_MS, dayOf, type Period } from "@/lib/store/days";
+import { DAY_MS, dayOf, type Period } from "@/lib/store/days";
 import { familyIndex } from "@/lib/store/rules";
 import { type Collector, type ScanFilter, scan } from "@/lib/store/scan";
 import type { Series } from "@/lib/store/series";
 import { readSnapshot, type Snapshot } from "@/lib/store/snapshot";
 import type { Block, Context, ReadTx, Store } from "@/lib/store/store";
-import { type Summary, summaryCollector } from "@/lib/store/summary";
-import { readSummary } from "@/lib/store/summary-blocks";
 import type { Query } from "./query";
 
 /** A query on one snapshot of the database: the calls that it selects, and how it judges and prices them. */
 export interface View extends Snapshot, Period {
+  store: Store;
   tx: ReadTx;
   query: Query;
   /** Those that overlap the window. */
   blocks: Block[];
   /** The ids of the selected series. */
   selected: number[];
+  selectsAll: boolean;
   /** The window was widened to whole days, because it ends where only summaries are left. */
   rounded: boolean;
   modelOf(series: number): string;
   priceOf(series: number): Price | null;
   /** Runs collectors over the selected calls: all that are still stored raw, unless `blocks` says which. */
   scan(collectors: Collector[], options?: { blocks?: Block[]; only?: ScanFilter["only"] }): Promise<void>;
-  /** Summaries that together hold each call of the window once. They may hold other series too. */
-  summaries(): Promise<Summary[]>;
 }
-
-const CACHE_BYTES = 96 * 1024 * 1024;
-/** Blocks never change and their ids are never used again, so this is right on any replica. */
-const caches = new WeakMap<Store, LRUCache<string, Summary[]>>();
 
 /** The name under which a call's client is listed and filtered. */
 export function clientName(client: string): string {
@@ -66,10 +58,12 @@ export function withView<T>(
     const view: View = {
       ...snapshot,
       ...period,
+      store,
       tx,
       query,
       blocks,
       selected,
+      selectsAll: all,
       familyOf: (id) => chosenFamily ?? snapshot.rulesOf(id).family,
       modelOf: (id) => query.model ?? snapshot.series[id]!.model,
       priceOf: (id) => price(view.modelOf(id)),
@@ -80,25 +74,6 @@ export function withView<T>(
           { ...period, series: all ? null : mask, only },
           collectors,
         ),
-      async summaries() {
-        const { summaries: stored, raw } = cover(blocks, period, snapshot);
-        const found: Summary[] = [];
-        for (const block of stored)
-          found.push(...(await cached(store, `${block.id}`, async () => [await readSummary(tx, block)])));
-        // A page asks several things of one window, and asks again as the log grows.
-        for (const kind of ["calls", "log"]) {
-          const some = raw.filter((block) => block.kind === kind);
-          const key = JSON.stringify([
-            some.map(({ id }) => id),
-            period,
-            all || hash53(selected.join()),
-            chosenFamily,
-            snapshot.rulesHash,
-          ]);
-          found.push(...(await cached(store, key, () => summariseRaw(view, some))));
-        }
-        return found;
-      },
     };
     return work(view);
   });
@@ -125,26 +100,6 @@ function matcherOf(query: Query, { settings }: Snapshot): (series: Series) => bo
     (client === null || nameOf(series.client) === client) &&
     (query.team === null || teams.get(series.server) === query.team) &&
     (query.builtIn || series.server !== BUILT_IN_SERVER);
-}
-
-async function summariseRaw(view: View, blocks: Block[]): Promise<Summary[]> {
-  const collector = summaryCollector(view);
-  await view.scan([collector], { blocks });
-  return collector.summaries;
-}
-
-async function cached(store: Store, key: string, load: () => Promise<Summary[]>): Promise<Summary[]> {
-  const sizeCalculation = (summaries: Summary[]) =>
-    summaries.reduce(
-      (sum, { records, index }) => sum + records.length + 4 * index.series.byteLength,
-      key.length + 1000,
-    );
-  const cache =
-    caches.get(store) ?? new LRUCache<string, Summary[]>({ maxSize: CACHE_BYTES, sizeCalculation });
-  caches.set(store, cache);
-  const summaries = cache.get(key) ?? (await load());
-  cache.set(key, summaries);
-  return summaries;
 }
 
 export interface ToolSeries {

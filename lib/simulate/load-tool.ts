@@ -1,11 +1,11 @@
-import { LRUCache } from "lru-cache";
 import { UserError } from "@/lib/errors";
 import { CLIENTS, type ClientProfile, knownClient } from "@/lib/measure/clients";
 import { readSamples, sampleKey } from "@/lib/outline/documents";
 import type { Tool } from "@/lib/query/answers";
 import { leaderboard, revision, sizeProfiles } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
-import type { Context, Store } from "@/lib/store/store";
+import type { Context } from "@/lib/store/store";
+import { storeCache } from "@/lib/store/store-cache";
 import type { Subject } from "./subject";
 import { readSetting, trafficSubject } from "./traffic";
 
@@ -17,7 +17,7 @@ interface Found {
 }
 
 /** The simulator asks again for each tick of a box. */
-const caches = new WeakMap<Store, LRUCache<string, Found>>();
+const recent = storeCache<Found | null>({ max: 16 });
 
 export async function findTool(
   context: Context,
@@ -26,12 +26,11 @@ export async function findTool(
 ): Promise<Found | null> {
   if (query.tool === null)
     throw new UserError("Give a server and a tool to use recorded traffic, or a result.");
-  const cache = caches.get(context.store) ?? new LRUCache<string, Found>({ max: 16 });
-  caches.set(context.store, cache);
-  const key = JSON.stringify([await revision(context), query, asClient?.id]);
-  const cached = cache.get(key);
-  if (cached) return cached;
+  const key = [await revision(context), query, asClient?.id];
+  return recent(context.store, key, () => readTool(context, query, asClient));
+}
 
+async function readTool(context: Context, query: Query, asClient?: ClientProfile): Promise<Found | null> {
   const { tools } = await leaderboard(context, query);
   const [tool] = tools;
   if (!tool) return null;
@@ -50,9 +49,7 @@ export async function findTool(
     { query, tool, profiles, sample },
     asClient,
   );
-  const found = { tool, selection: query, subject };
-  cache.set(key, found);
-  return found;
+  return { tool, selection: query, subject };
 }
 
 /** A client that has called the tool selects its own calls. For any other, all calls are replayed as if it had made them. */

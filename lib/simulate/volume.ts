@@ -1,25 +1,23 @@
-import { LRUCache } from "lru-cache";
 import { formatCount, formatDecimal, plural } from "@/lib/format";
 import type { TaskUse, Tool } from "@/lib/query/answers";
 import { taskUse } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
 import { DAY_MS } from "@/lib/store/days";
-import type { Context, Store } from "@/lib/store/store";
+import type { Context } from "@/lib/store/store";
+import { storeCache } from "@/lib/store/store-cache";
 import type { Volume } from "./simulation";
 
 type Given = Partial<Volume> & Pick<Volume, "call_tokens">;
 
 const PASTED_TASKS = 1000;
-const caches = new WeakMap<Store, LRUCache<string, TaskUse[]>>();
+const counts = storeCache<TaskUse[]>({ max: 32, ttl: 600_000 });
 
 /** Counting tasks reads every call, so on much traffic the count is kept until the calls have changed by 1%. */
 export async function cachedTaskUse(context: Context, query: Query, calls: number): Promise<TaskUse[]> {
   if (calls <= 10_000) return taskUse(context, query);
-  const cache = caches.get(context.store) ?? new LRUCache<string, TaskUse[]>({ max: 32, ttl: 600_000 });
-  caches.set(context.store, cache);
   const hourOf = (ms: number | null) => ms && Math.floor(ms / 3_600_000);
   const { server, tool, client, version, team, builtIn } = query;
-  const key = JSON.stringify([
+  const key = [
     server,
     tool,
     client,
@@ -29,10 +27,8 @@ export async function cachedTaskUse(context: Context, query: Query, calls: numbe
     hourOf(query.fromMs),
     hourOf(query.toMs),
     Math.round(100 * Math.log(calls)),
-  ]);
-  const use = cache.get(key) ?? (await taskUse(context, query));
-  cache.set(key, use);
-  return use;
+  ];
+  return counts(context.store, key, () => taskUse(context, query));
 }
 
 /** What the tasks seen between two times come to in 30 days. Less than a day of traffic counts as a day. */

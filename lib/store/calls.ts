@@ -50,8 +50,11 @@ export type Calls = Record<ColumnName, Float64Array> & {
 
 const NOT_LOADED = new Float64Array(0);
 
-export function allocateCalls(length: number, names: readonly ColumnName[] = COLUMNS): Calls {
-  const memory = new Float64Array(length * names.length);
+export function allocateCalls(
+  length: number,
+  names: readonly ColumnName[] = COLUMNS,
+  memory: Float64Array = new Float64Array(length * names.length),
+): Calls {
   const calls = { length, taskNames: new Map() } as Calls;
   for (const name of COLUMNS) {
     const at = names.indexOf(name) * length;

@@ -1,5 +1,6 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type BlockData, countCalls, type PartName, readBlocks, taskHashesOf } from "./call-blocks";
-import { allocateCalls, type Calls, type ColumnName } from "./calls";
+import { allocateCalls, type Calls, COLUMNS, type ColumnName } from "./calls";
 import { expandColumn, gatherColumn } from "./columns";
 import type { Block, ReadTx } from "./store";
 
@@ -7,6 +8,9 @@ import type { Block, ReadTx } from "./store";
 export const BLOCK_CALLS = 32_768;
 const BATCH_CALLS = 4 * BLOCK_CALLS;
 const EVERY_ROW = new Int32Array(BLOCK_CALLS).map((_, row) => row);
+
+/** The last scan's buffer. Fresh memory is slow to touch, and stale buffers would pile up between collections. */
+const spareMemory: Float64Array[] = [];
 
 /** Something that is worked out from raw calls. Several can share one scan. */
 export interface Collector {
@@ -43,8 +47,9 @@ export async function scan(
   const names = [...new Set(collectors.flatMap(({ columns }) => columns))];
   const wanted: PartName[] = names.includes("task") ? [...names, "taskHashes"] : names;
   const capacity = Math.min(countCalls(blocks), BATCH_CALLS);
-  const calls = allocateCalls(capacity, names);
-  const places = new Float64Array(capacity);
+  const memory = spareMemory.pop() ?? new Float64Array(BATCH_CALLS * (COLUMNS.length + 1));
+  const places = memory.subarray(0, capacity);
+  const calls = allocateCalls(capacity, names, memory.subarray(capacity));
   const tasks = {
     slots: new Int32Array(capacity),
     hashes: new Float64Array(capacity + blocks.length),
@@ -68,14 +73,21 @@ export async function scan(
       const missing = wanted.filter((name) => !(name in data));
       if (missing.length > 0) Object.assign(data, (await readBlocks(tx, [block], missing))[0]);
       const hashes = names.includes("task") ? taskHashesOf(data) : null;
-      if (calls.length + rows.length > capacity || tasks.count + (hashes?.length ?? 0) > tasks.hashes.length)
+      if (
+        calls.length + rows.length > capacity ||
+        tasks.count + (hashes?.length ?? 0) > tasks.hashes.length
+      ) {
         flush();
+        // The driver frees what it has read only between turns of the event loop.
+        await nextTurn();
+      }
       const start = calls.length;
       append(calls, places, names, block, data, rows);
       if (hashes) resolveTasks(calls, start, hashes, tasks);
     }
   }
   flush();
+  spareMemory[0] = memory;
 }
 
 function readingGroups(blocks: Block[]): Block[][] {

@@ -5,7 +5,7 @@ import type { SeriesRules } from "./rules";
 import type { Collector } from "./scan";
 import { EVERY_FAMILY, TALLIED_COLUMNS, Tally } from "./tally";
 
-/** For each series of a summary, in order of id: where its record starts, and enough for a trend line. */
+/** For each series of a summary: where its record starts, and enough for a trend line. */
 const INDEX_COLUMNS = ["series", "offset", "sized", "resBytes"] as const;
 export type SummaryIndex = Record<(typeof INDEX_COLUMNS)[number], Float64Array>;
 
@@ -23,8 +23,11 @@ export interface Judge {
   familyOf(series: number): number;
 }
 
+/** Shared, as a summary is built in one go. */
+const writer = new ByteWriter();
+
 function createBuilder() {
-  const writer = new ByteWriter();
+  writer.length = 0;
   const columns = INDEX_COLUMNS.map((): number[] => []);
   const addRow = (...row: number[]) => {
     for (let column = 0; column < row.length; column++) columns[column]!.push(row[column]!);
@@ -129,6 +132,19 @@ export function mergeSummaries(
       records.addTo(builder.tally, series, EVERY_FAMILY);
       builder.finishSeries(series, EVERY_FAMILY);
     }
+  }
+  return builder.finish();
+}
+
+/** Keeps the series in `groups`, each group as its first series, with only the family that is wanted of it. */
+export function foldSummary(summary: Summary, groups: number[][], { seriesCount, familyOf }: Judge): Summary {
+  const builder = createBuilder();
+  const records = locateRecords([summary], seriesCount);
+  for (const group of groups) {
+    if (!group.some(records.count)) continue;
+    const family = familyOf(group[0]!);
+    for (const series of group) records.addTo(builder.tally, series, family);
+    builder.finishSeries(group[0]!, family);
   }
   return builder.finish();
 }
