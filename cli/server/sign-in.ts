@@ -71,6 +71,6 @@ export function createSignIn(writer: Thread<WriterFunctions>) {
   };
 }
 
-export function isBrowsing(request: IncomingMessage): boolean {
+function isBrowsing(request: IncomingMessage): boolean {
   return request.headers.accept?.includes("text/html") ?? false;
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CHUNK_BYTES, type Chunk } from "./chunks";
 import { statIfThere } from "./list-files";
 
-export const POLL_MS = 200;
+const POLL_MS = 200;
 /** A file that still has these bytes before the place reached is the same log, whatever happened to it meanwhile. */
 const TAIL_BYTES = 1024;
 

@@ -25,7 +25,7 @@ function span(name: string, attributes: object, { id = "a1", parent = "", kind =
   return {
     traceId: TRACE,
     spanId: id.padStart(16, "0"),
-    parentSpanId: parent && parent.padStart(16, "0"),
+    parentSpanId: parent?.padStart(16, "0"),
     name,
     kind,
     startTimeUnixNano: String(START),

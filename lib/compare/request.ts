@@ -17,7 +17,7 @@ export const compareParamsSchema = z.object({
   plan: z.string().optional().describe("The id of a saved plan; default: each tool's newest"),
 });
 
-export type CompareParams = z.infer<typeof compareParamsSchema>;
+type CompareParams = z.infer<typeof compareParamsSchema>;
 
 export function parseCompareParams(params: Record<string, unknown>): CompareParams {
   return validate(

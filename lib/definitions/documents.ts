@@ -8,8 +8,6 @@ import { type Spell, withSighting } from "./history";
 import { type ListedTool, listedTools, promptText } from "./listed-tool";
 import type { DefinitionsRecord } from "./record";
 
-export type { DeclaredLimit };
-
 export interface History {
   server: string;
   spells: Spell[];

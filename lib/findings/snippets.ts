@@ -73,7 +73,7 @@ export function projection(name: string, survey: Survey, keep: string[]): string
 }
 
 /** The result with a function applied to each item of its main list, or to itself if it is one object. */
-export function applied(name: string, { item }: Survey): string {
+function applied(name: string, { item }: Survey): string {
   return item.kind === "list" ? `${expression(item.path)}.map(${name})` : `${name}(result)`;
 }
 

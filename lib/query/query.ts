@@ -27,7 +27,7 @@ export interface Query extends Selection, Scenario {
   timeZone: string;
 }
 
-export const RANGES = ["1h", "24h", "today", "7d", "30d", "90d", "all"] as const;
+const RANGES = ["1h", "24h", "today", "7d", "30d", "90d", "all"] as const;
 const TIME_RULE = "must be an ISO 8601 time, such as 2026-10-15T09:00:00Z";
 const SENDS_RULE = "must be a number from 1 to 10000";
 

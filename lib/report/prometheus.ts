@@ -2,7 +2,7 @@ import type { Leaderboard, Tool } from "@/lib/query/answers";
 import { byToolKey, toolKey } from "./report";
 
 /** Each has at most 16 series. */
-export const TOOLS_EXPOSED = 200;
+const TOOLS_EXPOSED = 200;
 
 const COUNTERS = {
   calls: "Finished calls.",

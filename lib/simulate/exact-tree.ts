@@ -3,7 +3,7 @@ import { formatCount } from "@/lib/format";
 import { ANY_KEY, type Node } from "@/lib/outline/outline";
 
 /** Each value of a pasted result takes about 100 bytes of memory. */
-export const MAX_VALUES = 2_000_000;
+const MAX_VALUES = 2_000_000;
 
 const SPACE = /[\s,:]*/y;
 const SCALAR = /[^\s,\]}]+/y;

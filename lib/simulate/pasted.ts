@@ -22,7 +22,7 @@ import { totalsOf } from "./totals";
 import { limitsOf, type Setting } from "./traffic";
 import { writePiece, writeResult } from "./write";
 
-export const MAX_RESULT_BYTES = 40_000_000;
+const MAX_RESULT_BYTES = 40_000_000;
 
 /** One result, whose drafts are written out and measured. */
 export function pastedSubject(

@@ -29,7 +29,7 @@ export function follow(set: PathSet, { key, dataKey }: Node): PathSet | undefine
   return named ?? (dataKey ? set.next.get(ANY_KEY) : undefined);
 }
 
-export function childPath(path: string, { key, dataKey }: Node): string {
+function childPath(path: string, { key, dataKey }: Node): string {
   if (key === undefined) return `${path}[]`;
   return (path ? `${path}.` : "") + (dataKey ? ANY_KEY : key);
 }

@@ -49,9 +49,6 @@ export const planSchema = z.object({
     ),
 });
 
-export type SimulationRequest = z.input<typeof simulationSchema>;
-export type PlanRequest = z.input<typeof planSchema>;
-
 /** Asked before a body is handed to another thread, which copies it by recursion. */
 export function refuseDeep(value: unknown): void {
   if (isTooDeep(value)) throw new UserError(`The JSON is nested more than ${LIMITS.nesting} levels deep.`);

@@ -15,7 +15,7 @@ const ITEMS = [1, 2, 3].map((id) => ({
 const PIXEL =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
-export const text = (content: string) => ({ content: [{ type: "text", text: content }] });
+const text = (content: string) => ({ content: [{ type: "text", text: content }] });
 
 export const RESULT = text(JSON.stringify({ items: ITEMS, next: "abc" }));
 export const RESULTS = [
