@@ -13,9 +13,9 @@ const verdictWith = (measuredCalls: number) => {
   return costVerdict({ tools: [], totals } as any, 6);
 };
 
-test("the measured cost leads where most calls have one", () => {
+test("the measured cost leads where nearly all calls have one", () => {
   expect(verdictWith(9).headline).toBe("Tool results cost $5.00, as measured");
   expect(verdictWith(9).detail).toMatch(/9 of 10 calls.*6 sends each: \$2.00 with caching, \$8.00 without/);
-  expect(verdictWith(2).headline).toBe("Tool results cost $2.00 with caching");
-  expect(verdictWith(2).detail).toContain("$5.00 for 2 calls");
+  expect(verdictWith(6).headline).toBe("Tool results cost $2.00 with caching");
+  expect(verdictWith(6).detail).toContain("$5.00 for 6 calls");
 });

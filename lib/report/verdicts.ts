@@ -17,9 +17,9 @@ export function toolName({ server, tool }: { server: string; tool: string | null
   return tool === null ? server : `${server}/${tool}`;
 }
 
-/** Then the measured cost leads, and the modelled one follows. */
+/** Then the measured cost leads. With fewer measured calls it would pass a part off as the whole. */
 export function isMostlyMeasured({ calls, measured }: Pick<Tool, "calls" | "measured">): boolean {
-  return measured !== null && measured.usd !== null && measured.calls > calls / 2;
+  return measured !== null && measured.usd !== null && measured.calls >= calls * 0.8;
 }
 
 export function costVerdict({ totals }: Board, sends: number): Verdict {
