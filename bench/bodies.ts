@@ -33,18 +33,25 @@ function loadCalls(): CallEvent[] {
   return records.filter(isCallEvent).filter(({ result }) => result !== undefined);
 }
 
-export async function run(): Promise<Row[]> {
-  const calls = loadCalls();
-  // The peer counts only the text that reaches the model, already parsed, and with its cache warm.
-  const texts = calls.flatMap(({ result }) =>
-    offeredBy(result, clientProfile(null)).texts.map(({ text }) => text),
-  );
+/** Calls per second of o200k alone, on text that is ready, and with its cache warm. */
+function tokenizingRate(calls: CallEvent[], textsOf: (result: unknown) => string[]): number {
+  const texts = calls.flatMap(({ result }) => textsOf(result));
   const tokenize = () =>
     texts.reduce((sum, text) => sum + countTokens(text, { disallowedSpecial: new Set() }), 0);
   tokenize();
-  const peerStart = performance.now();
+  const start = performance.now();
   for (let round = 0; round < 3; round++) tokenize();
-  const peer = (3000 * calls.length) / (performance.now() - peerStart);
+  return (3000 * calls.length) / (performance.now() - start);
+}
+
+export async function run(): Promise<Row[]> {
+  const calls = loadCalls();
+  const peers = {
+    "the whole results": tokenizingRate(calls, (result) => [JSON.stringify(result)]),
+    "only the text that the model gets": tokenizingRate(calls, (result) =>
+      offeredBy(result, clientProfile(null)).texts.map(({ text }) => text),
+    ),
+  };
 
   const bodies = calls.map(({ server, tool, arguments: args, result }) =>
     JSON.stringify({ server, tool, arguments: args, result }).slice(1),
@@ -60,13 +67,10 @@ export async function run(): Promise<Row[]> {
         sent < upTo ? `[${Array.from({ length: CALLS_PER_REQUEST }, event).join()}]` : undefined,
       );
       const ours = (1000 * sent) / (performance.now() - start);
-      rows.push({
-        work: `Ingest of a new server's first ${upTo.toLocaleString("en")} calls with full bodies, beside o200k alone`,
-        ours: perSecond(ours),
-        peer: perSecond(peer),
-        ratio: ours / peer,
-        target: "2x",
-      });
+      for (const [text, peer] of Object.entries(peers)) {
+        const work = `A new server's first ${upTo.toLocaleString("en")} calls with bodies, beside o200k on ${text}`;
+        rows.push({ work, ours: perSecond(ours), peer: perSecond(peer), ratio: ours / peer, target: "2x" });
+      }
     }
     return rows;
   } finally {

@@ -71,6 +71,12 @@ export async function run(): Promise<Row[]> {
       target,
     });
 
+    const peakMemory = (when: string): Row => ({
+      work: `Server memory, peak ${when}`,
+      ours: `${memoryMb(server.child.pid, "VmHWM")} MB`,
+      target: "500 MB",
+    });
+
     const rows: Row[] = [
       {
         work: "Batched ingest, beside Drizzle",
@@ -97,6 +103,7 @@ export async function run(): Promise<Row[]> {
         "5x",
       ),
     ];
+    rows.push(peakMemory("through ingest and the leaderboard"));
     await server.post("/api/v1/events", callsWithBodies());
     const { tasks } = await server.get("/api/v1/tasks?limit=1");
     for (const route of [...ROUTES, `/tasks/${tasks[0].task}`]) {
@@ -138,14 +145,7 @@ export async function run(): Promise<Row[]> {
       sleep(2000).then(() => timeRoute(`${server.url}/api/v1/tools`, USUAL, 61)),
     );
     rows.push(againstDuckDb(`Leaderboard API while ${perSecond(loaded.rate)} arrive`, loaded.result, "2x"));
-    return [
-      ...rows,
-      {
-        work: "Server memory, at its peak in all of this",
-        ours: `${memoryMb(server.child.pid, "VmHWM")} MB`,
-        target: "500 MB",
-      },
-    ];
+    return [...rows, peakMemory("through all of the above")];
   } finally {
     await server.stop();
   }

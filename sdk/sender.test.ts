@@ -41,7 +41,8 @@ test("retries repeat the same ids, and a flush does not cut Retry-After short", 
   void sender.flush(PATIENT_MS);
   await expect.poll(() => sender.problems.length, { timeout: PATIENT_MS }).toBe(2);
   expect(await sender.flush(PATIENT_MS)).toBe(true);
-  expect(inbox.posts).toHaveLength(3);
+  const [first, ...retries] = inbox.posts.slice(0, 3).map(({ records }) => records);
+  expect(retries).toEqual([first, first]);
   expect(inbox.calls()).toHaveLength(2);
   expect(inbox.posts[2]!.atMs - inbox.posts[1]!.atMs).toBeGreaterThan(990);
 });

@@ -76,9 +76,10 @@ describe.each(Object.entries(COMMANDS))("%s", (name, { mistake, use }) => {
     }
   });
 
-  test.runIf(use)("writes no escape code into a pipe", async () => {
+  if (!use) return;
+  test("writes no escape code into a pipe", async () => {
     // Colour libraries tend to take CI for a terminal.
-    const { stdout, stderr, code } = await run([name, ...use!], { env: { ...COLOURFUL, CI: "true" } });
+    const { stdout, stderr, code } = await run([name, ...use], { env: { ...COLOURFUL, CI: "true" } });
     expect([code, stdout + stderr]).toEqual([0, expect.not.stringContaining(ESCAPE)]);
   });
 });

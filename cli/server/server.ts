@@ -28,9 +28,9 @@ const MAX_WAITING_OPERATIONS = 512;
 export async function startServer(options: ServerOptions): Promise<{ port: number; stop(): Promise<void> }> {
   const { db, host, port } = options;
   // On a large machine V8 lets each thread's heap grow fourfold between collections.
-  setFlagsFromString("--heap-growing-percent=30");
+  setFlagsFromString("--heap-growing-percent=50");
   const writer = startThread<WriterFunctions>("writer", { db });
-  const reader = startThread<ReaderFunctions>("reader", { db }, { maxYoungGenerationSizeMb: 12 });
+  const reader = startThread<ReaderFunctions>("reader", { db }, { maxYoungGenerationSizeMb: 24 });
   // An upload may take long; one that stalls is cut off where it is read.
   const server = createServer({
     requestTimeout: 0,
