@@ -28,7 +28,10 @@ const FEW_DRAWS = 12;
 const TURN_MS = 20;
 
 /** By a hash of all that a tool's findings depend on, so only the tools with new calls are looked at again. */
-const examined = storeCache<Finding[]>({ max: 20_000 });
+const examined = storeCache<Finding[]>({
+  maxSize: 25_000,
+  sizeCalculation: ({ value }) => 1 + 3 * value.length,
+});
 
 /**
  * The findings of a selection, with what the traffic shows of their life. Only
