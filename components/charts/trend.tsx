@@ -1,10 +1,10 @@
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { formatTime, plural } from "@/lib/format";
 import type { ToolDetail } from "@/lib/query/answers";
+import { DAY_MS } from "@/lib/store/days";
 import { SIZE_MEASURES, type SizeMeasure, type Threshold } from "./measures";
 import { AXIS, CHART, GRID, marker, SERIES, TOOLTIP } from "./theme";
 
-const DAY_MS = 86_400_000;
 const MARKED_VERSIONS = 6;
 const TICKS = 6;
 

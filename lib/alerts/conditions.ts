@@ -8,10 +8,10 @@ import type { Tool } from "@/lib/query/answers";
 import { flagsOf, MIN_CALLS_FOR_P95 } from "@/lib/report/flags";
 import { byToolKey, type DefinitionTokens, toolKey } from "@/lib/report/report";
 import { documentKey } from "@/lib/store/collection";
+import { DAY_MS } from "@/lib/store/days";
 import type { State } from "./documents";
 import type { Alert, Condition } from "./message";
 
-export const DAY_MS = 86_400_000;
 export const WEEK_MS = 7 * DAY_MS;
 
 /** The traffic, through the windows that the conditions look at. */

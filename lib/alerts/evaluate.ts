@@ -4,9 +4,10 @@ import { leaderboard, revision } from "@/lib/query/operations";
 import { EVERYTHING } from "@/lib/query/query";
 import { definitionTokens } from "@/lib/report/build-report";
 import { readSettings } from "@/lib/settings/settings";
+import { DAY_MS } from "@/lib/store/days";
 import type { Context, ReadTx } from "@/lib/store/store";
 import { teamOf } from "./channel";
-import { changesOf, DAY_MS, type Traffic, WEEK_MS } from "./conditions";
+import { changesOf, type Traffic, WEEK_MS } from "./conditions";
 import { budgetLists, channels, ONLY, schedules, states } from "./documents";
 import { enqueue } from "./queue";
 

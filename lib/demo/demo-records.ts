@@ -1,4 +1,5 @@
 import type { IngestRecord } from "@/lib/event/event";
+import { DAY_MS } from "@/lib/store/days";
 import { asTranscript, type TimedCall } from "./demo-transcript";
 import { createRandom, type Random, times } from "./random";
 import { type DemoServer, definitionOf } from "./server";
@@ -8,7 +9,6 @@ import { builtIn, payments } from "./servers/sizes-only";
 import { tracker } from "./servers/tracker";
 import { warehouse } from "./servers/warehouse";
 
-const DAY_MS = 86_400_000;
 const DAYS = 14;
 const TASKS_PER_DAY = 10;
 

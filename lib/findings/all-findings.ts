@@ -8,6 +8,7 @@ import { DRAWS } from "@/lib/outline/draw";
 import type { Leaderboard, Tool } from "@/lib/query/answers";
 import { leaderboard, sizeProfiles } from "@/lib/query/operations";
 import type { Query } from "@/lib/query/query";
+import { isOverLimit } from "@/lib/report/flags";
 import { readSetting, selects } from "@/lib/simulate/traffic";
 import { cachedTaskUse } from "@/lib/simulate/volume";
 import { documentKey } from "@/lib/store/collection";
@@ -17,7 +18,7 @@ import { definitionFindings } from "./definition-findings";
 import type { Finding } from "./finding";
 import { dismissals } from "./life";
 import { byTool, stretchReader } from "./stretches";
-import { isOverLimit, mayHaveSizeFinding, type ToolInput, toolFindings, type UsageIn } from "./tool-findings";
+import { mayHaveSizeFinding, type ToolInput, toolFindings, type UsageIn } from "./tool-findings";
 
 /** No rule on outlines finds enough to save in results this small. */
 const SMALL_BYTES = 500;

@@ -1,9 +1,10 @@
 import type { ToolDefinition } from "@/lib/definitions/answers";
-import { LIMIT_TOKENS, WARNING_TOKENS } from "@/lib/measure/delivery";
+import { WARNING_TOKENS } from "@/lib/measure/delivery";
 import { memoize } from "@/lib/memoize";
 import { ANY_KEY } from "@/lib/outline/outline";
 import type { TaskUse, Tool } from "@/lib/query/answers";
 import type { Query } from "@/lib/query/query";
+import { isOverLimit } from "@/lib/report/flags";
 import type { Fix } from "@/lib/simulate/fix";
 import { trial } from "@/lib/simulate/run";
 import { allBilled } from "@/lib/simulate/simulation";
@@ -29,10 +30,6 @@ export type UsageIn = (query: Query, tool: Tool) => Promise<Pick<Usage, "tool" |
 const EXPECTED_CALLS = 5;
 /** One or two calls give no rate to expect. */
 const LEAST_FAULTY = 2.5;
-
-export function isOverLimit(tool: Tool): boolean {
-  return tool.offloaded + tool.truncated > 0 || (tool.tokens?.max ?? 0) > LIMIT_TOKENS;
-}
 
 /** Whether a tool's exact totals alone raise any finding. With no outlines, no other tool need be simulated. */
 export function mayHaveSizeFinding({ tool, use, query }: Omit<Usage, "largestArgument">): boolean {

@@ -10,6 +10,8 @@ const PRICES: Record<string, number[] | undefined> = {
   "claude-opus-5-5": [4, 5, 0.2],
 };
 
+const SERVERS: string[] = ["a", "b", "rare", ...Array(7).fill(["a", "b"]).flat()];
+
 export function randomEvents(seed: number, count: number, days: number) {
   const random = seeded(seed);
   return Array.from({ length: count }, (_, index) => {
@@ -17,25 +19,7 @@ export function randomEvents(seed: number, count: number, days: number) {
     return {
       id: `${seed}-${index}`,
       ts: START + random.below(days * DAY),
-      server: random.pick([
-        "a",
-        "b",
-        "rare",
-        "a",
-        "b",
-        "a",
-        "b",
-        "a",
-        "b",
-        "a",
-        "b",
-        "a",
-        "b",
-        "a",
-        "b",
-        "a",
-        "b",
-      ]),
+      server: random.pick(SERVERS),
       tool: `tool-${random.below(4)}`,
       version: random.pick(["1", "2"]),
       task: random.next() < 0.02 ? undefined : `task-${random.below(count / 20)}`,
