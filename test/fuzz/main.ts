@@ -2,7 +2,10 @@ import { Worker } from "node:worker_threads";
 import { fuzzRound, ROUND_INPUTS } from "./round";
 import { TARGETS } from "./targets";
 
-/** npm run fuzz -- [TARGET,… | all] [SECONDS]. FUZZ_SEED names the first round; 0 seconds runs only that one. */
+/**
+ * npm run fuzz -- [TARGET,… | all] [SECONDS]. Each target gets that much CPU time, however busy the machine is.
+ * FUZZ_SEED names the first round; 0 seconds runs only that one.
+ */
 const [wanted = "all", seconds = "60"] = process.argv.slice(2);
 const names = wanted === "all" ? Object.keys(TARGETS) : wanted.split(",");
 if (!names.every((name) => Object.hasOwn(TARGETS, name)) || !(Number(seconds) >= 0)) {
@@ -10,15 +13,17 @@ if (!names.every((name) => Object.hasOwn(TARGETS, name)) || !(Number(seconds) >=
   process.exit(2);
 }
 
-// A parser that loops blocks this thread, so another one keeps the time.
+// A parser that loops blocks this thread, so another one keeps the time. It counts ticks, which a suspended process skips.
 const watchdog = new Worker(
   `let timer;
   require("node:worker_threads").parentPort.on("message", (round) => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
+    let ticks = 0;
+    clearInterval(timer);
+    timer = setInterval(() => {
+      if (++ticks < 60) return;
       require("node:fs").writeSync(2, "No end after 60 s: " + round + "\\n");
       process.kill(process.pid, "SIGKILL");
-    }, 60_000);
+    }, 1000);
   });`,
   { eval: true, execArgv: [] },
 );
@@ -32,7 +37,6 @@ const tallies = names.map((target) => ({
   slowestRoundMs: 0,
 }));
 const shown = new Set<string>();
-const endMs = Date.now() + Number(seconds) * 1000;
 let seed = Number(process.env.FUZZ_SEED ?? Date.now() % 2 ** 31);
 do {
   // The turn goes to the target that has had the least time.
@@ -53,7 +57,7 @@ do {
     if (!shown.has(kind)) console.error(`${replay}\n${error.stack}\nInput: ${input.slice(0, 2000)}\n`);
     shown.add(kind);
   }
-} while (Date.now() < endMs);
+} while (tallies.some(({ cpuMs }) => cpuMs < Number(seconds) * 1000));
 await watchdog.terminate();
 console.table(tallies);
 process.exitCode = shown.size > 0 ? 1 : 0;
