@@ -14,10 +14,12 @@ export async function pendingMigrations(rows: Rows, tableNames: SQL, folder: str
       `The database holds another program's tables, such as "${names[0]}". Give --db an empty one.`,
     );
   }
-  const applied = await rows(sql`select created_at from toolweight_migrations`);
-  if (applied.length > migrations.length) {
+  const applied = await rows<{ created_at: number }>(sql`select created_at from toolweight_migrations`);
+  if (
+    !applied.every(({ created_at }) => migrations.some(({ folderMillis }) => folderMillis === created_at))
+  ) {
     throw new UserError(
-      "The database was written by a newer release of Toolweight. Upgrade Toolweight, or give --db another database.",
+      "The database was written by a newer release of Toolweight, or an unreleased build. Upgrade Toolweight, or give --db another database.",
     );
   }
   return migrations.slice(applied.length);

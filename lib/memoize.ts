@@ -10,3 +10,9 @@ export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
     return value;
   };
 }
+
+/** Computes on first use. */
+export function once<Value>(compute: () => Value): () => Value {
+  const memoized = memoize(compute);
+  return () => memoized(undefined);
+}

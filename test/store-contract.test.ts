@@ -11,6 +11,7 @@ import {
 } from "@/lib/query/operations";
 import { EVERYTHING } from "@/lib/query/query";
 import { changeSettings } from "@/lib/settings/operations";
+import { countCalls } from "@/lib/store/call-blocks";
 import { collection, documentKey } from "@/lib/store/collection";
 import type { Context } from "@/lib/store/store";
 import { copyStore } from "@/lib/upkeep/copy-store";
@@ -235,7 +236,7 @@ for (const [name, available, create] of [
         { exactUpTo: 0 },
       );
       const old = events.filter(({ ts }) => ts < START + 10 * DAY).length;
-      expect((await context.store.read((tx) => tx.countRows())).keys).toBe(3000 - old);
+      expect(countCalls(await context.store.read((tx) => tx.blocks({ kind: "calls" })))).toBe(3000 - old);
       const receipt = await context.sink({ records: events });
       expect([receipt.accepted, receipt.duplicates, receipt.rejected.length]).toEqual([0, 3000 - old, old]);
       await deleteCalls(context, { server: "a" });
@@ -302,7 +303,6 @@ for (const [name, available, create] of [
       await expect(toolsOf(target)).rejects.toThrow("unfinished copy");
       expect(await copyStore(source.store, target.store, interrupt)).toMatchObject({
         calls: 12_000,
-        keys: 12_000,
       });
       expect(await toolsOf(target)).toEqual(await toolsOf(source));
       expect(await target.sink({ records: events })).toMatchObject({ accepted: 0 });

@@ -1,20 +1,18 @@
-import { blob, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { blob, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
-/** The migration makes this table WITHOUT ROWID, which Drizzle cannot express. */
-export const callKeys = sqliteTable(
-  "call_keys",
-  { ts: integer().notNull(), key: integer().notNull() },
-  (table) => [primaryKey({ columns: [table.ts, table.key] })],
+export const blocks = sqliteTable(
+  "blocks",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    kind: text({ enum: ["log", "calls", "summary"] }).notNull(),
+    firstMs: integer("first_ms").notNull(),
+    lastMs: integer("last_ms").notNull(),
+    calls: integer().notNull(),
+    tasks: integer().notNull(),
+    rules: integer().notNull(),
+  },
+  (table) => [index("blocks_by_time").on(table.lastMs)],
 );
-
-export const blocks = sqliteTable("blocks", {
-  id: integer().primaryKey({ autoIncrement: true }),
-  kind: text({ enum: ["log", "calls", "summary"] }).notNull(),
-  firstMs: integer("first_ms").notNull(),
-  lastMs: integer("last_ms").notNull(),
-  calls: integer().notNull(),
-  rules: integer().notNull(),
-});
 
 export const parts = sqliteTable(
   "parts",

@@ -1,4 +1,4 @@
-import { bigint, customType, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { bigint, customType, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 
 const bytea = customType<{ data: Buffer }>({ dataType: () => "bytea" });
 /** Ordered by bytes, as in SQLite, whatever the database's locale. */
@@ -7,18 +7,19 @@ const whole = (name: string) => bigint(name, { mode: "number" }).notNull();
 
 // Each primary key holds a column to partition or distribute by, and no table refers to another.
 
-export const callKeys = pgTable("call_keys", { ts: whole("ts"), key: whole("key") }, (table) => [
-  primaryKey({ columns: [table.ts, table.key] }),
-]);
-
-export const blocks = pgTable("blocks", {
-  id: whole("id").primaryKey().generatedByDefaultAsIdentity(),
-  kind: text({ enum: ["log", "calls", "summary"] }).notNull(),
-  firstMs: whole("first_ms"),
-  lastMs: whole("last_ms"),
-  calls: whole("calls"),
-  rules: whole("rules"),
-});
+export const blocks = pgTable(
+  "blocks",
+  {
+    id: whole("id").primaryKey().generatedByDefaultAsIdentity(),
+    kind: text({ enum: ["log", "calls", "summary"] }).notNull(),
+    firstMs: whole("first_ms"),
+    lastMs: whole("last_ms"),
+    calls: whole("calls"),
+    tasks: whole("tasks"),
+    rules: whole("rules"),
+  },
+  (table) => [index("blocks_by_time").on(table.lastMs)],
+);
 
 /** The migration turns off compression of `data`, which costs more time than it saves. */
 export const parts = pgTable(

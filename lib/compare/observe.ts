@@ -2,7 +2,7 @@ import type { Leaderboard, TaskUse, Tool } from "@/lib/query/answers";
 import { rankTools } from "@/lib/query/leaderboard";
 import type { Query } from "@/lib/query/query";
 import { readRecords } from "@/lib/query/summaries";
-import { toolsOf, withView } from "@/lib/query/view";
+import { withView } from "@/lib/query/view";
 import { byToolKey, toolKey } from "@/lib/report/report";
 import type { Sketch } from "@/lib/store/sketch";
 import type { Context } from "@/lib/store/store";
@@ -27,7 +27,7 @@ export function observe(
     const records = await readRecords(view, "client and model");
     const tally = new Tally();
     const tools = new Map<string, Observed>();
-    for (const { series, ...name } of toolsOf(view).tools) {
+    for (const { series, ...name } of view.byTool().tools) {
       const tool = ranked.get(toolKey(name));
       if (!tool) continue;
       tally.clear();

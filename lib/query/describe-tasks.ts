@@ -38,13 +38,13 @@ export async function describeTasks(view: View, refs: TaskRef[], also: Collector
   const totals = new Map(refs.map(({ hash, place }) => [hash || -place, emptyTotals()]));
   const places = refs.filter(({ hash }) => hash === NO_TASK).map(({ place }) => place);
   const verdict = new Verdict();
-  const add: Collector["add"] = (calls, at) => {
+  const add: Collector["add"] = (calls, placeOf) => {
     for (let row = 0; row < calls.length; row++) {
       const series = calls.series[row]!;
       const ts = calls.ts[row]!;
-      const task = totals.get(calls.task[row] || -at[row]!)!;
+      const task = totals.get(calls.taskHashes[calls.task[row]!] || -placeOf(row))!;
       if (calls.task[row] === NO_TASK) task.ownName = ownTaskName(ts, calls.key[row]!);
-      task.place = at[row]!;
+      task.place = placeOf(row);
       task.calls++;
       task.assumed ||= (calls.flags[row]! & FLAG.taskAssumed) !== 0;
       task.firstMs = Math.min(task.firstMs, ts);
@@ -99,10 +99,10 @@ export async function describeTasks(view: View, refs: TaskRef[], also: Collector
 
 export async function describeTask(view: View, name: string): Promise<TaskDetail | null> {
   const earliest = new Top<{ score: number; tieBreak: number }>(LISTED_CALLS);
-  const add: Collector["add"] = ({ length, ts }, places) => {
+  const add: Collector["add"] = ({ length, ts }, placeOf) => {
     for (let row = 0; row < length; row++) {
-      if (earliest.admits(-ts[row]!, places[row]!))
-        earliest.add({ score: -ts[row]!, tieBreak: places[row]! });
+      if (earliest.admits(-ts[row]!, placeOf(row)))
+        earliest.add({ score: -ts[row]!, tieBreak: placeOf(row) });
     }
   };
   const [task] = await describeTasks(view, [await findTask(view, name)], [{ columns: ["ts"], add }]);
@@ -121,10 +121,10 @@ async function findTask(view: View, name: string): Promise<TaskRef> {
   let ref = { hash: taskHash(name), place: 0 };
   const own = parseOwnTaskName(name);
   if (!own) return ref;
-  const add: Collector["add"] = ({ length, ts, key, task }, places) => {
+  const add: Collector["add"] = ({ length, ts, key, task }, placeOf) => {
     for (let row = 0; row < length; row++) {
       if (ts[row] === own.ts && key[row] === own.key && task[row] === NO_TASK)
-        ref = { hash: NO_TASK, place: places[row]! };
+        ref = { hash: NO_TASK, place: placeOf(row) };
     }
   };
   const blocks = view.blocks.filter(({ firstMs, lastMs }) => firstMs <= own.ts && own.ts <= lastMs);

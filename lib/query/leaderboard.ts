@@ -5,14 +5,14 @@ import type { Collector } from "@/lib/store/scan";
 import type { Leaderboard, Tool } from "./answers";
 import { Distribution, EXACT_CALLS } from "./distribution";
 import { compareText, inMilliseconds, totalTools } from "./tool-totals";
-import { toolsOf, type View } from "./view";
+import type { View } from "./view";
 
 /** `collectors` also see the selected calls, in the same scan that a small selection needs for exact percentiles. */
 export async function rankTools(
   view: View,
   collectors: (tools: Tool[]) => Collector[] = () => [],
 ): Promise<Leaderboard> {
-  const { tools: groups, toolOf } = toolsOf(view);
+  const { tools: groups, toolOf } = view.byTool();
   const byPosition = await totalTools(view, groups);
   const tools = byPosition.filter((tool) => tool !== null);
   const totals = totalsOf(tools);

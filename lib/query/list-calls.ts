@@ -1,10 +1,9 @@
 import { replayCost, UNKNOWN_COST } from "@/lib/cost/replay";
 import { BASES } from "@/lib/event/event";
 import { sizeOnlyRange } from "@/lib/measure/families";
-import { readBlocks, taskHashesOf, taskNamesOf } from "@/lib/store/call-blocks";
+import { BLOCK_CALLS, readBlocks, taskHashesOf, taskNamesOf } from "@/lib/store/call-blocks";
 import { BASIS_SHIFT, type Calls, COLUMNS, FLAG, NO_TASK, UNKNOWN } from "@/lib/store/calls";
 import { Verdict } from "@/lib/store/rules";
-import { BLOCK_CALLS } from "@/lib/store/scan";
 import type { Call } from "./answers";
 import { clientName, type View } from "./view";
 
@@ -37,10 +36,11 @@ export async function listCalls(view: View, places: number[]): Promise<Call[]> {
   const ids = new Set(places.map((place) => Math.floor(place / BLOCK_CALLS)));
   const found = new Map<number, { call: Call; hash: number }>();
   const tasks = new Map<number, number>();
-  const add = (calls: Calls, at: Float64Array) => {
+  const add = (calls: Calls, placeOf: (row: number) => number) => {
     for (let row = 0; row < calls.length; row++) {
-      found.set(at[row]!, { call: describeCall(view, calls, row), hash: calls.task[row]! });
-      if (calls.task[row] !== NO_TASK) tasks.set(calls.task[row]!, at[row]!);
+      const hash = calls.taskHashes[calls.task[row]!]!;
+      found.set(placeOf(row), { call: describeCall(view, calls, row), hash });
+      if (hash !== NO_TASK) tasks.set(hash, placeOf(row));
     }
   };
   const blocks = view.blocks.filter(({ id }) => ids.has(id));
@@ -56,7 +56,8 @@ function describeCall(view: View, calls: Calls, row: number): Call {
   const id = calls.series[row]!;
   const { server, tool, client, version } = view.series[id]!;
   const flags = calls.flags[row]!;
-  const known = (column: Float64Array, unit = 1) => (column[row] === UNKNOWN ? null : column[row]! / unit);
+  const known = (column: ArrayLike<number>, unit = 1) =>
+    column[row] === UNKNOWN ? null : column[row]! / unit;
   const verdict = new Verdict();
   const sized = verdict.judge(calls, row, view.rulesOf(id), view.familyOf(id));
   const basis = BASES[(flags >> BASIS_SHIFT) & 3]!;

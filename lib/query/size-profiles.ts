@@ -2,12 +2,12 @@ import { digitsOf } from "@/lib/store/sketch";
 import { RES_BYTES_ONLY, Tally } from "@/lib/store/tally";
 import type { SizeProfile } from "./answers";
 import { readRecords } from "./summaries";
-import { toolsOf, type View } from "./view";
+import type { View } from "./view";
 
 export async function profileSizes(view: View): Promise<SizeProfile[]> {
   const records = await readRecords(view, "version");
   const tally = new Tally();
-  return toolsOf(view).tools.flatMap(({ server, tool, series }) => {
+  return view.byTool().tools.flatMap(({ server, tool, series }) => {
     const called = series.filter((id) => records.count(id) > 0);
     return [...new Set(called.map((id) => view.series[id]!.version))].map((version) => {
       tally.clear();

@@ -2,7 +2,7 @@ import { UNKNOWN } from "@/lib/store/calls";
 import { cover, DAY_MS, dayOf } from "@/lib/store/days";
 import { readSummaryIndex } from "@/lib/store/summary-blocks";
 import type { Sparkline } from "./answers";
-import { toolsOf, type View } from "./view";
+import type { View } from "./view";
 
 const MAX_STEPS = 30;
 /** From this length on, steps are whole UTC days and come from the summaries. */
@@ -17,7 +17,7 @@ export async function drawSparklines(view: View): Promise<Sparkline[]> {
   const stepMs = Math.ceil((bounds.lastMs + 1 - startMs) / MAX_STEPS / unitMs) * unitMs;
   const steps = Math.ceil((bounds.lastMs + 1 - startMs) / stepMs);
 
-  const { tools, toolOf } = toolsOf(view);
+  const { tools, toolOf } = view.byTool();
   const sums = new Float64Array(tools.length * steps);
   const counts = new Float64Array(sums.length);
   const add = (series: number, ts: number, count: number, bytes: number) => {
@@ -40,7 +40,7 @@ export async function drawSparklines(view: View): Promise<Sparkline[]> {
         columns: ["ts", "series", "resBytes"],
         add({ length, ts, series, resBytes }) {
           for (let row = 0; row < length; row++)
-            if (resBytes[row] !== UNKNOWN) add(series[row]! | 0, ts[row]!, 1, resBytes[row]!);
+            if (resBytes[row] !== UNKNOWN) add(series[row]!, ts[row]!, 1, resBytes[row]!);
         },
       },
     ],

@@ -3,7 +3,7 @@ import type { Collector } from "@/lib/store/scan";
 import type { TaskUse } from "./answers";
 import { Distribution } from "./distribution";
 import { TaskCounts } from "./task-counts";
-import { toolsOf, type View } from "./view";
+import type { View } from "./view";
 
 /** How many tasks are followed for one tool, and for all together. */
 const MOST_PER_TOOL = 20_000;
@@ -14,7 +14,7 @@ const ALL_TASKS_CALLS = 200_000;
 
 /** Counts calls by tool and task. A tool with too many tasks keeps those with the lowest hashes, a fair sample. */
 export function taskUseCollector(view: View): Collector & { finish(): TaskUse[] } {
-  const { tools, toolOf } = toolsOf(view);
+  const { tools, toolOf } = view.byTool();
   const room = Math.min(MOST_PER_TOOL, Math.max(LEAST_PER_TOOL, MOST_IN_ALL / tools.length));
   const perTool = () => new Float64Array(tools.length);
   const [belowHash, inTasks, alone, assumed] = [perTool().fill(2 ** 53), perTool(), perTool(), perTool()];
@@ -26,19 +26,19 @@ export function taskUseCollector(view: View): Collector & { finish(): TaskUse[] 
   return {
     columns: ["series", "task", "flags"],
 
-    add({ length, series, task, flags }) {
+    add({ length, series, task, taskHashes, flags }) {
       seen += length;
       // A day's blocks are sorted by series, so a tool's calls come in runs.
       for (let row = 0; row < length; ) {
         const id = series[row]!;
         const start = row;
-        const tool = toolOf[id | 0]!;
+        const tool = toolOf[id]!;
         let below = belowHash[tool]!;
         let runAlone = 0;
         let runAssumed = 0;
         for (; row < length && series[row] === id; row++) {
           if (flags[row]! & FLAG.taskAssumed) runAssumed++;
-          const hash = task[row]!;
+          const hash = taskHashes[task[row]!]!;
           if (hash >= below) continue;
           if (hash === NO_TASK) runAlone++;
           else if (followed.add(tool, hash, 1) && ++held[tool]! > room && seen > ALL_TASKS_CALLS) {

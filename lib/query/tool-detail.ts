@@ -56,9 +56,9 @@ function detailCollector(view: View, tool: Tool) {
 
   const collector: Collector = {
     columns: [...JUDGED_COLUMNS, "ts"],
-    add(calls, places) {
+    add(calls, placeOf) {
       for (let row = 0; row < calls.length; row++) {
-        const series = calls.series[row]! | 0;
+        const series = calls.series[row]!;
         const ts = calls.ts[row]!;
         const bytes = calls.resBytes[row]!;
         // Days differ in length, so the guess can be one step off.
@@ -76,7 +76,7 @@ function detailCollector(view: View, tool: Tool) {
         step.tokens.add(verdict.tokens);
         countInBin(bins.tokens, verdict.tokens);
         const score = tool.res_bytes ? bytes : verdict.tokens;
-        if (largest.admits(score, -ts)) largest.add({ score, tieBreak: -ts, place: places[row]! });
+        if (largest.admits(score, -ts)) largest.add({ score, tieBreak: -ts, place: placeOf(row) });
       }
     },
   };

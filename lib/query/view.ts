@@ -1,10 +1,11 @@
 import { type Price, priceOf } from "@/lib/cost/prices";
 import { BUILT_IN_SERVER } from "@/lib/event/event";
 import { clientProfile, knownClient } from "@/lib/measure/clients";
-import { memoize } from "@/lib/memoize";
+import { memoize, once } from "@/lib/memoize";
 import { DAY_MS, dayOf, type Period } from "@/lib/store/days";
 import { familyIndex } from "@/lib/store/rules";
-import { type Collector, type ScanFilter, scan } from "@/lib/store/scan";
+import { type Collector, scan } from "@/lib/store/scan";
+import type { ScanFilter } from "@/lib/store/select-rows";
 import type { Series } from "@/lib/store/series";
 import { readSnapshot, type Snapshot } from "@/lib/store/snapshot";
 import type { Block, Context, ReadTx, Store } from "@/lib/store/store";
@@ -22,6 +23,7 @@ export interface View extends Snapshot, Period {
   selectsAll: boolean;
   /** The window was widened to whole days, because it ends where only summaries are left. */
   rounded: boolean;
+  byTool(): ReturnType<typeof groupByTool>;
   modelOf(series: number): string;
   priceOf(series: number): Price | null;
   /** Runs collectors over the selected calls: all that are still stored raw, unless `blocks` says which. */
@@ -65,6 +67,7 @@ export function withView<T>(
       selected,
       selectsAll: all,
       familyOf: (id) => chosenFamily ?? snapshot.rulesOf(id).family,
+      byTool: once(() => groupByTool(view)),
       modelOf: (id) => query.model ?? snapshot.series[id]!.model,
       priceOf: (id) => price(view.modelOf(id)),
       scan: (collectors, { blocks: some = blocks, only } = {}) =>
@@ -109,14 +112,14 @@ export interface ToolSeries {
 }
 
 /** The selected series by tool, and for each series id the position of its tool in that list. */
-export function toolsOf(view: View): { tools: ToolSeries[]; toolOf: Int32Array } {
+function groupByTool({ selected, series, seriesCount }: View): { tools: ToolSeries[]; toolOf: Int32Array } {
   const tools: ToolSeries[] = [];
-  const toolOf = new Int32Array(view.seriesCount);
+  const toolOf = new Int32Array(seriesCount);
   const position = memoize((server: string) =>
     memoize((tool: string) => tools.push({ server, tool, series: [] }) - 1),
   );
-  for (const id of view.selected) {
-    const { server, tool } = view.series[id]!;
+  for (const id of selected) {
+    const { server, tool } = series[id]!;
     toolOf[id] = position(server)(tool);
     tools[toolOf[id]]!.series.push(id);
   }

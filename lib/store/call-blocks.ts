@@ -1,39 +1,40 @@
-import { allocateCalls, type Calls, COLUMNS, type ColumnName, NO_TASK } from "./calls";
+import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
+import { type Calls, COLUMNS, type ColumnName, joinCalls } from "./calls";
 import { type Column, decodeColumns, encodeColumn, expandColumn } from "./columns";
 import type { Block, ReadTx, WriteTx } from "./store";
 
+/** The most calls that one block holds. */
+export const BLOCK_CALLS = 32_768;
+
 /**
- * A block's `task` column points into its list of task hashes, whose names follow as JSON. A block of the log
- * is one part, so that a commit writes little. In a day's block each is a part, so that a query reads only its own.
+ * A block's `task` column points into its list of distinct task hashes, whose names follow as deflated JSON. A block of
+ * the log is one part, so that a commit writes little. In a day's block each is a part, so that a query reads only its own.
  */
 const PARTS = [...COLUMNS, "taskHashes", "taskNames"] as const;
 export const MOST_PARTS = PARTS.length;
 const NAMES_PART = PARTS.length - 1;
+/** Most names are random ids, in which a search for repeats would find nothing. */
+const NAMES_DEFLATE = { strategy: constants.Z_HUFFMAN_ONLY };
 
 export type PartName = (typeof PARTS)[number];
 export type BlockData = Record<ColumnName | "taskHashes", Column> & { taskNames: Uint8Array };
 
+/** The calls list each of their tasks once, as those from `takeCalls` do. */
 export async function addCallBlock(tx: WriteTx, kind: "log" | "calls", calls: Calls): Promise<void> {
-  const positions = new Map([[NO_TASK, 0]]);
-  const task = new Float64Array(calls.length);
+  const { length, ts, taskHashes, taskNames } = calls;
+  const parts = [
+    ...COLUMNS.map((name) => encodeColumn(calls[name].subarray(0, length))),
+    encodeColumn(taskHashes),
+    deflateRawSync(JSON.stringify(taskNames), NAMES_DEFLATE),
+  ];
   let firstMs = Number.POSITIVE_INFINITY;
   let lastMs = 0;
-  for (let row = 0; row < calls.length; row++) {
-    const hash = calls.task[row]!;
-    const position = positions.get(hash) ?? positions.size;
-    if (position === positions.size) positions.set(hash, position);
-    task[row] = position;
-    firstMs = Math.min(firstMs, calls.ts[row]!);
-    lastMs = Math.max(lastMs, calls.ts[row]!);
+  for (let row = 0; row < length; row++) {
+    firstMs = Math.min(firstMs, ts[row]!);
+    lastMs = Math.max(lastMs, ts[row]!);
   }
-  const hashes = [...positions.keys()];
-  const parts = [
-    ...COLUMNS.map((name) => encodeColumn(name === "task" ? task : calls[name].subarray(0, calls.length))),
-    encodeColumn(Float64Array.from(hashes)),
-    Buffer.from(JSON.stringify(hashes.map((hash) => calls.taskNames.get(hash) ?? ""))),
-  ];
   await tx.addBlock(
-    { kind, firstMs, lastMs, calls: calls.length, rules: 0 },
+    { kind, firstMs, lastMs, calls: length, tasks: taskHashes.length - 1, rules: 0 },
     kind === "log" ? [Buffer.concat(parts)] : parts,
   );
 }
@@ -63,27 +64,28 @@ export async function readBlocks(
 }
 
 export function taskHashesOf({ taskHashes }: BlockData): Float64Array {
-  return expandColumn(taskHashes, new Float64Array(Math.max(1, taskHashes.offsets.length)));
+  const { offsets } = taskHashes;
+  // With `NO_TASK` in it, the list has no base.
+  return offsets instanceof Float64Array
+    ? offsets
+    : expandColumn(taskHashes, new Float64Array(Math.max(1, offsets.length)));
 }
 
 /** In the order of `taskHashesOf`. */
 export function taskNamesOf({ taskNames }: BlockData): string[] {
-  return JSON.parse(new TextDecoder().decode(taskNames));
+  return JSON.parse(inflateRawSync(taskNames).toString());
 }
 
 /** Every call of the blocks, with all that is needed to write it again. */
 export async function readCalls(tx: ReadTx, blocks: Block[]): Promise<Calls> {
-  const calls = allocateCalls(countCalls(blocks));
-  let start = 0;
-  for (const [index, data] of (await readBlocks(tx, blocks, PARTS)).entries()) {
-    const end = start + blocks[index]!.calls;
-    for (const name of COLUMNS) expandColumn(data[name], calls[name].subarray(start, end));
-    const hashes = taskHashesOf(data);
-    for (let row = start; row < end; row++) calls.task[row] = hashes[calls.task[row]!]!;
-    for (const [position, name] of taskNamesOf(data).entries()) calls.taskNames.set(hashes[position]!, name);
-    start = end;
-  }
-  return calls;
+  return joinCalls(
+    (await readBlocks(tx, blocks, PARTS)).map((data, index) => ({
+      length: blocks[index]!.calls,
+      column: (name) => data[name],
+      taskHashes: taskHashesOf(data),
+      taskNames: taskNamesOf(data),
+    })),
+  );
 }
 
 export function countCalls(blocks: Block[]): number {

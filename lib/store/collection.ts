@@ -33,6 +33,8 @@ export function collection<T>(kind: string) {
       tx: ReadTx,
       range: { from?: string; to?: string; limit?: number },
     ): Promise<Map<string, T>> => decode(await tx.listDocuments(kind, range)),
+    isEmpty: async (tx: ReadTx): Promise<boolean> =>
+      (await tx.listDocuments(kind, { limit: 1 })).length === 0,
     delete: async (tx: WriteTx, keys: string[]): Promise<void> => {
       if (keys.length > 0) await tx.deleteDocuments(kind, keys);
     },

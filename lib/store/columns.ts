@@ -3,6 +3,8 @@
 const TYPES = [Int8Array, Int16Array, Int32Array, Float64Array] as const;
 const HEADER_BYTES = 16;
 
+type Numbers = Int32Array | Float64Array;
+
 export interface Column {
   /** Each number is `base` plus its entry here. A column of one repeated number has no entries. */
   offsets: Int8Array | Int16Array | Int32Array | Float64Array;
@@ -10,7 +12,7 @@ export interface Column {
 }
 
 /** A type, a count and the base, then the entries, padded to a multiple of eight bytes. */
-export function encodeColumn(values: Float64Array): Uint8Array {
+export function encodeColumn(values: Numbers): Uint8Array {
   let min = values[0] ?? 0;
   let max = min;
   let whole = true;
@@ -28,7 +30,8 @@ export function encodeColumn(values: Float64Array): Uint8Array {
   new Uint32Array(buffer, 0, 2).set([type, count]);
   new Float64Array(buffer, 8, 1)[0] = base;
   const offsets = new TYPES[type](buffer, HEADER_BYTES, count);
-  if (count > 0) offsets.set(base === 0 ? values : values.map((value) => value - base));
+  if (count > 0 && base === 0) offsets.set(values);
+  else for (let i = 0; i < count; i++) offsets[i] = values[i]! - base;
   return new Uint8Array(buffer);
 }
 
@@ -50,20 +53,20 @@ export function decodeColumns(data: Uint8Array, count: number): { columns: Colum
 }
 
 /** Copies all of a column's numbers to `target`. */
-export function expandColumn({ offsets, base }: Column, target: Float64Array): Float64Array {
-  if (offsets.length === 0) return target.fill(base);
+export function expandColumn<Target extends Numbers>({ offsets, base }: Column, target: Target): Target {
+  if (offsets.length === 0) return target.fill(base) as Target;
   target.set(offsets);
   if (base !== 0) for (let i = 0; i < target.length; i++) target[i]! += base;
   return target;
 }
 
 /** Copies the numbers in the given rows to `target`. */
-export function gatherColumn(
+export function gatherColumn<Target extends Numbers>(
   { offsets, base }: Column,
   rows: Int32Array,
-  target: Float64Array,
-): Float64Array {
-  if (offsets.length === 0) return target.fill(base);
+  target: Target,
+): Target {
+  if (offsets.length === 0) return target.fill(base) as Target;
   for (let i = 0; i < rows.length; i++) target[i] = offsets[rows[i]!]! + base;
   return target;
 }

@@ -7,7 +7,6 @@ import { readSettings } from "@/lib/settings/settings";
 import { saveTimelines } from "@/lib/timeline/documents";
 import { FLAG } from "./calls";
 import { DAY_MS } from "./days";
-import { findRecentRepeats, findRepeats, KeySet, keyOf, postedAmong } from "./duplicates";
 import { type Candidate, type OtherRecord, placeRecords } from "./place-records";
 import { removeCalls } from "./remove-calls";
 import { appendToLog, isLogFull, sealLog } from "./seal";
@@ -16,12 +15,20 @@ import { type Snapshot, snapshotOf } from "./snapshot";
 import { countArrivals, countDropped, countRejections } from "./source-status";
 import { readState, type State, saveState } from "./state";
 import type { WriteTx } from "./store";
+import type { KeyFinder } from "./stored-keys";
 import { type Arrival, createSeriesOf, toCalls } from "./to-calls";
+import { claimUntimedKeys } from "./untimed-keys";
+
+/** What a writer keeps from commit to commit. */
+export interface WriterMemory {
+  table: SeriesTable;
+  findKeys: KeyFinder;
+}
 
 /** Stores batches of measured records in one transaction, and gives each its receipt. */
 export async function commit(
   tx: WriteTx,
-  table: SeriesTable,
+  { table, findKeys }: WriterMemory,
   batches: Batch[],
   nowMs: number,
 ): Promise<Receipt[]> {
@@ -35,7 +42,7 @@ export async function commit(
   );
 
   const { candidates, others, receipts } = placeRecords(batches, table, { nowMs, earliestMs });
-  const merge = await markDuplicates(tx, candidates, nowMs);
+  const merge = await markDuplicates(tx, findKeys, candidates, nowMs);
   if (merge.remove.length > 0) await removeSuperseded(tx, await snapshot(), merge.remove);
 
   const added: Arrival[] = candidates.filter(
@@ -69,26 +76,25 @@ export async function commit(
 }
 
 /** Marks the candidates that have been seen before, and returns what merging the sighted ones changes. */
-async function markDuplicates(tx: WriteTx, candidates: Candidate[], nowMs: number): Promise<Merge> {
+async function markDuplicates(
+  tx: WriteTx,
+  findKeys: KeyFinder,
+  candidates: Candidate[],
+  nowMs: number,
+): Promise<Merge> {
   const mark = (list: Candidate[], isRepeat: (index: number) => boolean) => {
     for (let index = 0; index < list.length; index++) list[index]!.duplicate = isRepeat(index);
   };
-  // A row that was posted before claims no key, since no stored call would release it on deletion.
-  const untimed = candidates.filter(({ keyFlag }) => keyFlag === FLAG.untimedKey);
-  const untimedKeys = untimed.map(({ key }) => key);
-  const posted = new Set(await postedAmong(tx, untimedKeys, nowMs));
-  mark(untimed, (index) => posted.has(untimedKeys[index]!));
+  const timed = candidates.filter(({ keyFlag }) => keyFlag === FLAG.timedKey);
+  const repeats = await findKeys(tx, timed);
+  mark(timed, (index) => repeats[index]!);
 
-  const keyed = candidates.filter(
-    ({ keyFlag, duplicate }) => !duplicate && keyFlag & (FLAG.timedKey | FLAG.untimedKey),
+  const untimed = candidates.filter(
+    ({ event }) => event.id !== undefined && event.ts === undefined && !event.sighting,
   );
-  const repeats = await findRepeats(tx, keyed.map(keyOf));
-  mark(keyed, (index) => repeats[index]!);
-
-  const recent = candidates.filter(({ event, keyFlag }) => keyFlag === 0 && event.id !== undefined);
-  const recentKeys = recent.map(({ key }) => key);
-  const recentRepeats = await findRecentRepeats(tx, recentKeys, nowMs);
-  mark(recent, (index) => recentRepeats[index]!);
+  const untimedKeys = untimed.map(({ key, keyFlag }) => ({ key, fromFile: keyFlag === FLAG.untimedKey }));
+  const untimedRepeats = await claimUntimedKeys(tx, untimedKeys, nowMs);
+  mark(untimed, (index) => untimedRepeats[index]!);
 
   const sighted = candidates.filter(({ keyFlag }) => keyFlag === FLAG.sighted);
   const merge = await mergeSightings(tx, sighted);
@@ -101,11 +107,17 @@ async function markDuplicates(tx: WriteTx, candidates: Candidate[], nowMs: numbe
 }
 
 async function removeSuperseded(tx: WriteTx, snapshot: Snapshot, calls: Merge["remove"]): Promise<void> {
-  const superseded = new KeySet(calls.map(({ ts, key }) => [ts, key]));
+  const superseded = new Set(calls.map(({ ts, key }) => `${ts} ${key}`));
+  const keys = new Set(calls.map(({ key }) => key));
   const blocks = (await tx.blocks()).filter(({ firstMs, lastMs }) =>
     calls.some(({ ts }) => ts >= firstMs && ts <= lastMs),
   );
-  await removeCalls(tx, snapshot, blocks, ({ ts, key }, row) => superseded.has([ts[row]!, key[row]!]));
+  await removeCalls(
+    tx,
+    snapshot,
+    blocks,
+    ({ ts, key }, row) => keys.has(key[row]!) && superseded.has(`${ts[row]} ${key[row]}`),
+  );
 }
 
 async function saveOthers(tx: WriteTx, state: State, records: OtherRecord[], nowMs: number): Promise<void> {

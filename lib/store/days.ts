@@ -17,6 +17,10 @@ export function spanOf({ firstMs, lastMs }: Block): number {
   return lastMs + 1 - firstMs;
 }
 
+export function isDaySummary(block: Block): boolean {
+  return block.kind === "summary" && spanOf(block) === DAY_MS;
+}
+
 export interface Period {
   fromMs: number;
   /** Excluded. */
@@ -31,7 +35,7 @@ export interface Freshness {
 
 /** A day whose calls are gone keeps its summary, whatever limits it was counted under. */
 export function isUsable(summary: Block, { rulesHash, prunedBeforeMs }: Freshness): boolean {
-  return summary.rules === rulesHash || (spanOf(summary) === DAY_MS && summary.firstMs < prunedBeforeMs);
+  return summary.rules === rulesHash || (isDaySummary(summary) && summary.firstMs < prunedBeforeMs);
 }
 
 /** The fewest summaries that lie inside a period, and the blocks of calls that they leave uncovered. */

@@ -3,7 +3,7 @@ import { type Calls, rowsWhere, takeCalls } from "./calls";
 import { dayOf } from "./days";
 import type { Snapshot } from "./snapshot";
 import type { Block, WriteTx } from "./store";
-import { recountDay } from "./summary-blocks";
+import { updateDay } from "./summary-blocks";
 
 /**
  * Writes blocks again without the matching calls, and recounts the days that lost any.
@@ -37,5 +37,5 @@ export async function removeCalls(
       if (kept.length === 0) snapshot.state.logBlocks--;
     }
   }
-  for (const day of days) await recountDay(tx, day, snapshot);
+  for (const day of days) await updateDay(tx, day, snapshot);
 }

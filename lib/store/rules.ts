@@ -90,22 +90,22 @@ export class Verdict implements OfferedSize {
 
   /** Judges a row as if its model were of `family`. False if the call's size is unknown. */
   judge(calls: Calls, row: number, rules: SeriesRules, family: number): boolean {
-    const stored = calls.tokens[row]! | 0;
+    const stored = calls.tokens[row]!;
     if (stored === UNKNOWN) return false;
-    const flags = calls.flags[row]! | 0;
+    const flags = calls.flags[row]!;
     const ratio = RATIOS[rules.family]![family]!;
-    const images = calls.imageTokens[row]! | 0;
-    const chars = calls.textChars[row]! | 0;
+    const images = calls.imageTokens[row]!;
+    const chars = calls.textChars[row]!;
     this.imageTokens = images;
     // Images cost by their pixels, so only text is rescaled.
     this.tokens = ratio === 1 ? stored : Math.round((stored - images) * ratio) + images;
-    this.textChars = chars === UNKNOWN ? Math.max(0, calls.resBytes[row]! | 0) : chars;
-    this.textBytes = Math.max(this.textChars, calls.textBytes[row]! | 0);
-    this.textParts = calls.textParts[row]! | 0;
+    this.textChars = chars === UNKNOWN ? Math.max(0, calls.resBytes[row]!) : chars;
+    this.textBytes = Math.max(this.textChars, calls.textBytes[row]!);
+    this.textParts = calls.textParts[row]!;
     this.isError = (flags & FLAG.error) !== 0;
 
     const observed = flags >> OUTCOME_SHIFT;
-    const delivered = calls.deliveredTokens[row]! | 0;
+    const delivered = calls.deliveredTokens[row]!;
     this.outcome = observed > 0 ? OUTCOMES[observed - 1]! : outcomeOf(this, rules.limits);
     this.delivered =
       delivered === UNKNOWN || this.outcome === "inline"

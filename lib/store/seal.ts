@@ -1,12 +1,10 @@
-import { addCallBlock, countCalls, readCalls } from "./call-blocks";
-import { type Calls, concatCalls, groupRows, takeCalls } from "./calls";
-import { DAY_MS, dayOf, spanOf } from "./days";
-import { BLOCK_CALLS } from "./scan";
+import { addCallBlock, BLOCK_CALLS, readCalls } from "./call-blocks";
+import { type Calls, groupRows, joinCalls, runOf, takeCalls } from "./calls";
+import { DAY_MS, dayOf } from "./days";
 import type { Snapshot } from "./snapshot";
 import type { State } from "./state";
 import type { WriteTx } from "./store";
-import { mergeSummaries, summarise } from "./summary";
-import { addSummaryBlock, readSummary, recountDay } from "./summary-blocks";
+import { updateDay } from "./summary-blocks";
 
 /** Every query reads the whole log, so it is kept this short. */
 const MAX_LOG_CALLS = 2 * BLOCK_CALLS;
@@ -17,16 +15,8 @@ const SMALL_BLOCK_CALLS = BLOCK_CALLS / 4;
 export async function appendToLog(tx: WriteTx, state: State, calls: Calls): Promise<void> {
   for (let start = 0; start < calls.length; start += BLOCK_CALLS) {
     const length = Math.min(BLOCK_CALLS, calls.length - start);
-    await addCallBlock(
-      tx,
-      "log",
-      length === calls.length
-        ? calls
-        : takeCalls(
-            calls,
-            Int32Array.from({ length }, (_, i) => start + i),
-          ),
-    );
+    const rows = () => Int32Array.from({ length }, (_, row) => start + row);
+    await addCallBlock(tx, "log", length === calls.length ? calls : takeCalls(calls, rows()));
     state.logBlocks++;
   }
   state.logCalls += calls.length;
@@ -43,7 +33,7 @@ export async function sealLog(tx: WriteTx, snapshot: Snapshot): Promise<void> {
   await tx.removeBlocks(log.map(({ id }) => id));
   snapshot.state.logBlocks = 0;
   snapshot.state.logCalls = 0;
-  const days = calls.ts.map((ts) => Math.floor(ts / DAY_MS));
+  const days = new Int32Array(calls.length).map((_, row) => calls.ts[row]! / DAY_MS);
   const { rows, starts } = groupRows(days, days.reduce((last, day) => Math.max(last, day), 0) + 1);
   for (let day = 0; day + 2 < starts.length; day++) {
     const ofDay = rows.subarray(starts[day], starts[day + 1]);
@@ -54,46 +44,20 @@ export async function sealLog(tx: WriteTx, snapshot: Snapshot): Promise<void> {
 
 async function addToDay(tx: WriteTx, snapshot: Snapshot, calls: Calls): Promise<void> {
   const day = dayOf(calls.ts[0]!);
-  const blocks = await tx.blocks({ fromMs: day, toMs: day + DAY_MS });
-  const earlier = blocks.filter(({ kind }) => kind === "calls");
+  const earlier = await tx.blocks({ kind: "calls", fromMs: day, toMs: day + DAY_MS });
   const small = earlier.filter((block) => block.calls < SMALL_BLOCK_CALLS).slice(-1);
-  const all = small.length > 0 ? concatCalls(await readCalls(tx, small), calls) : calls;
+  const all = small.length > 0 ? joinCalls([await readCalls(tx, small), calls].map(runOf)) : calls;
   await tx.removeBlocks(small.map(({ id }) => id));
   await addDayBlocks(tx, all, snapshot.seriesCount);
-
-  const summaries = blocks.filter(({ kind }) => kind === "summary");
-  const current = summaries.find((block) => spanOf(block) === DAY_MS && block.rules === snapshot.rulesHash);
-  if (!current && earlier.length > 0) return recountDay(tx, day, snapshot);
-  const added = summarise(calls, snapshot);
-  const summary = current
-    ? mergeSummaries([await readSummary(tx, current), added], snapshot.seriesCount)
-    : added;
-  // The longer summaries that include the day go too. Upkeep builds them again.
-  await tx.removeBlocks(summaries.map(({ id }) => id));
-  const total = countCalls(earlier) + calls.length;
-  await addSummaryBlock(tx, summary, {
-    firstMs: day,
-    lastMs: day + DAY_MS - 1,
-    calls: total,
-    rules: snapshot.rulesHash,
-  });
+  await updateDay(tx, day, snapshot, calls);
 }
 
 /** Blocks are cut in order of arrival, which mostly follows time, and sorted by series, in which order they are read. */
 async function addDayBlocks(tx: WriteTx, calls: Calls, seriesCount: number): Promise<void> {
   const size = Math.ceil(calls.length / Math.ceil(calls.length / BLOCK_CALLS));
   for (let start = 0; start < calls.length; start += size) {
-    const { rows } = groupRows(
-      calls.series.subarray(start, Math.min(start + size, calls.length)),
-      seriesCount,
-    );
-    await addCallBlock(
-      tx,
-      "calls",
-      takeCalls(
-        calls,
-        rows.map((row) => row + start),
-      ),
-    );
+    const { rows } = groupRows(calls.series.subarray(start, start + size), seriesCount);
+    for (let i = 0; i < rows.length; i++) rows[i]! += start;
+    await addCallBlock(tx, "calls", takeCalls(calls, rows));
   }
 }

@@ -6,6 +6,7 @@ import { createMeasurer } from "@/lib/outline/measurer";
 import { commit } from "./commit";
 import { SeriesTable } from "./series";
 import type { Context } from "./store";
+import { createKeyFinder } from "./stored-keys";
 
 /** Batches join a commit until it holds this many records. */
 const COMMIT_RECORDS = 20_000;
@@ -20,7 +21,7 @@ interface Waiting {
 export function createSink({ store, now }: Context): Sink {
   const measure = createMeasurer();
   const queue: Waiting[] = [];
-  let table = new SeriesTable();
+  const memory = { table: new SeriesTable(), findKeys: createKeyFinder() };
   let draining = false;
 
   async function commitGroup(group: Waiting[]): Promise<void> {
@@ -28,14 +29,14 @@ export function createSink({ store, now }: Context): Sink {
       const receipts = await store.write((tx) =>
         commit(
           tx,
-          table,
+          memory,
           group.map(({ batch }) => batch),
           now(),
         ),
       );
       for (const [index, { resolve }] of group.entries()) resolve(receipts[index]!);
     } catch (error) {
-      table = new SeriesTable();
+      memory.table = new SeriesTable();
       const databaseFault = isUserError(error) && error.status === 503;
       // Any other failure may lie in one batch, which must not take the others with it.
       if (databaseFault || group.length === 1) for (const { reject } of group) reject(error);

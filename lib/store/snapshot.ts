@@ -20,7 +20,8 @@ export async function readSnapshot(tx: ReadTx, store: Store): Promise<Snapshot> 
   tables.set(store, table);
   const state = await readState(tx);
   await table.refresh(tx, state);
-  return snapshotOf(tx, state, await readSettings(tx), table.list.slice(0, state.seriesCount));
+  const series = table.list.slice(0, state.seriesCount);
+  return snapshotOf(tx, state, await readSettings(tx), series);
 }
 
 export async function snapshotOf(

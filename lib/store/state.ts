@@ -1,7 +1,7 @@
 import { UserError } from "@/lib/errors";
 import type { SourceStatus } from "@/lib/query/answers";
 import { collection } from "./collection";
-import type { CallKey, ReadTx, WriteTx } from "./store";
+import type { ReadTx, WriteTx } from "./store";
 
 /** The one document that every commit reads and writes. */
 export interface State {
@@ -22,8 +22,6 @@ export interface State {
 export interface CopyProgress {
   fingerprint: number;
   blocks: number;
-  keys: number;
-  lastKey: CallKey | null;
 }
 
 export const STATE_KIND = "state";

@@ -1,6 +1,6 @@
 /**
- * All that Toolweight asks of a database: a set of keys that rejects duplicates, immutable blocks of calls
- * and summaries, and small JSON documents. docs/architecture.md explains the layout.
+ * All that Toolweight asks of a database: immutable blocks of calls and summaries, and small JSON documents.
+ * docs/architecture.md explains the layout.
  */
 export interface Store {
   /** Runs `work` on one consistent snapshot. Transactions do not nest. */
@@ -22,18 +22,11 @@ export interface ReadTx {
   getDocuments(kind: string, keys: string[]): Promise<Document[]>;
   /** Documents in bytewise order of key, from `from` up to but excluding `to`. */
   listDocuments(kind: string, range?: { from?: string; to?: string; limit?: number }): Promise<Document[]>;
-  /** Call keys in order, after the given one. */
-  listKeys(after: CallKey | null, limit: number): Promise<CallKey[]>;
   documentKinds(): Promise<string[]>;
-  countRows(): Promise<{ keys: number; documents: number }>;
+  countDocuments(): Promise<number>;
 }
 
 export interface WriteTx extends ReadTx {
-  /** Adds distinct keys, and returns those that were there already. */
-  claimKeys(keys: CallKey[]): Promise<CallKey[]>;
-  releaseKeys(keys: CallKey[]): Promise<void>;
-  /** Releases every key with a time in `[fromMs, toMs)`. */
-  releaseKeyRange(fromMs: number, toMs: number): Promise<void>;
   /** Stores a block under an id that no other block of this database has or had. A part's number is its index. */
   addBlock(block: Omit<Block, "id">, parts: Uint8Array[]): Promise<void>;
   removeBlocks(ids: number[]): Promise<void>;
@@ -41,9 +34,6 @@ export interface WriteTx extends ReadTx {
   putDocuments(kind: string, documents: Document[]): Promise<void>;
   deleteDocuments(kind: string, keys: string[]): Promise<void>;
 }
-
-/** A time and a hash. */
-export type CallKey = [ts: number, key: number];
 
 /** `log`: the calls of one commit. `calls`: a run of one UTC day's calls. `summary`: the totals of whole days. */
 export type BlockKind = "log" | "calls" | "summary";
@@ -55,6 +45,8 @@ export interface Block {
   firstMs: number;
   lastMs: number;
   calls: number;
+  /** How many distinct named tasks its calls have; 0 for a summary. */
+  tasks: number;
   /** For a summary, a hash of the client limits under which it was counted; otherwise 0. */
   rules: number;
 }

@@ -1,13 +1,15 @@
 import { ByteReader, ByteWriter } from "./bytes";
-import { type Calls, groupRows } from "./calls";
+import { groupRows } from "./calls";
 import { decodeColumns, encodeColumn, expandColumn } from "./columns";
-import type { SeriesRules } from "./rules";
-import type { Collector } from "./scan";
-import { EVERY_FAMILY, TALLIED_COLUMNS, Tally } from "./tally";
+import { EVERY_FAMILY, Tally } from "./tally";
 
 /** For each series of a summary: where its record starts, and enough for a trend line. */
-const INDEX_COLUMNS = ["series", "offset", "sized", "resBytes"] as const;
-export type SummaryIndex = Record<(typeof INDEX_COLUMNS)[number], Float64Array>;
+export interface SummaryIndex {
+  series: Int32Array;
+  offset: Int32Array;
+  sized: Int32Array;
+  resBytes: Float64Array;
+}
 
 /** One `Tally` record for each series that has calls in some period. */
 export interface Summary {
@@ -15,78 +17,55 @@ export interface Summary {
   records: Uint8Array;
 }
 
-/** What summarising needs to know of each series, by id. */
-export interface Judge {
-  seriesCount: number;
-  rulesOf(series: number): SeriesRules;
-  /** The one family that is wanted, or `EVERY_FAMILY`. */
-  familyOf(series: number): number;
-}
-
 /** Shared, as a summary is built in one go. */
 const writer = new ByteWriter();
+/** The writer keeps no more room than this between summaries. */
+const KEPT_BYTES = 8 * 1024 * 1024;
 
-function createBuilder() {
+export function createBuilder() {
   writer.length = 0;
-  const columns = INDEX_COLUMNS.map((): number[] => []);
-  const addRow = (...row: number[]) => {
-    for (let column = 0; column < row.length; column++) columns[column]!.push(row[column]!);
+  const [series, offset, sized, resBytes]: [number[], number[], number[], number[]] = [[], [], [], []];
+  const addRow = (id: number, count: number, sum: number) => {
+    series.push(id);
+    offset.push(writer.length);
+    sized.push(count);
+    resBytes.push(sum);
   };
   return {
     tally: new Tally(),
     /** Writes the tally as the record of a series, and clears it. */
-    finishSeries(series: number, family: number) {
-      addRow(series, writer.length, this.tally.resBytes.count, this.tally.resBytes.sum);
+    finishSeries(id: number, family: number) {
+      addRow(id, this.tally.resBytes.count, this.tally.resBytes.sum);
       this.tally.write(writer, family);
       this.tally.clear();
     },
     copySeries({ index, records }: Summary, row: number) {
       const record = records.subarray(index.offset[row], index.offset[row + 1]);
-      addRow(index.series[row]!, writer.length, index.sized[row]!, index.resBytes[row]!);
+      addRow(index.series[row]!, index.sized[row]!, index.resBytes[row]!);
       writer.reserve(record.length);
       writer.bytes.set(record, writer.length);
       writer.length += record.length;
     },
     finish(): Summary {
+      const records = writer.bytes.slice(0, writer.length);
+      if (writer.bytes.length > KEPT_BYTES) writer.bytes = new Uint8Array(0);
       return {
-        index: indexOf(columns.map((column) => new Float64Array(column))),
-        records: writer.bytes.slice(0, writer.length),
+        index: {
+          series: new Int32Array(series),
+          offset: new Int32Array(offset),
+          sized: new Int32Array(sized),
+          resBytes: new Float64Array(resBytes),
+        },
+        records,
       };
     },
-  };
-}
-
-export function summarise(calls: Calls, judge: Judge): Summary {
-  const builder = createBuilder();
-  const { rows, starts } = groupRows(calls.series.subarray(0, calls.length), judge.seriesCount);
-  for (let series = 0; series < judge.seriesCount; series++) {
-    if (starts[series] === starts[series + 1]) continue;
-    const family = judge.familyOf(series);
-    builder.tally.addCalls(
-      calls,
-      rows.subarray(starts[series], starts[series + 1]),
-      judge.rulesOf(series),
-      family,
-    );
-    builder.finishSeries(series, family);
-  }
-  return builder.finish();
-}
-
-/** Summarises what a scan finds, into one summary for each of its batches. */
-export function summaryCollector(judge: Judge): Collector & { summaries: Summary[] } {
-  const summaries: Summary[] = [];
-  return {
-    summaries,
-    columns: TALLIED_COLUMNS,
-    add: (calls) => void summaries.push(summarise(calls, judge)),
   };
 }
 
 /** Finds the records of each series across some summaries. */
 export function locateRecords(summaries: Summary[], seriesCount: number) {
   const total = summaries.reduce((sum, { index }) => sum + index.series.length, 0);
-  const series = new Float64Array(total);
+  const series = new Int32Array(total);
   const owners = new Int32Array(total);
   const firsts: number[] = [];
   let at = 0;
@@ -110,7 +89,7 @@ export function locateRecords(summaries: Summary[], seriesCount: number) {
     addTo: (tally: Tally, id: number, family: number) =>
       forEach(id, ({ index, records }, row) => {
         reader.bytes = records;
-        reader.at = index.offset[row]! | 0;
+        reader.at = index.offset[row]!;
         tally.merge(reader, family);
       }),
   };
@@ -136,29 +115,34 @@ export function mergeSummaries(
   return builder.finish();
 }
 
-/** Keeps the series in `groups`, each group as its first series, with only the family that is wanted of it. */
-export function foldSummary(summary: Summary, groups: number[][], { seriesCount, familyOf }: Judge): Summary {
+/** Adds each record into that of the series at its id in `into`, or leaves it out at -1, and keeps only one family. */
+export function foldSummary(
+  { index, records }: Summary,
+  into: Int32Array,
+  familyOf: (series: number) => number,
+): Summary {
   const builder = createBuilder();
-  const records = locateRecords([summary], seriesCount);
-  for (const group of groups) {
-    if (!group.some(records.count)) continue;
-    const family = familyOf(group[0]!);
-    for (const series of group) records.addTo(builder.tally, series, family);
-    builder.finishSeries(group[0]!, family);
+  const leftOut = into.length;
+  const series = index.series.map((id) => ((into[id] ?? -1) < 0 ? leftOut : into[id]!));
+  const located = locateRecords([{ index: { ...index, series }, records }], leftOut + 1);
+  for (let id = 0; id < leftOut; id++) {
+    if (located.count(id) === 0) continue;
+    located.addTo(builder.tally, id, familyOf(id));
+    builder.finishSeries(id, familyOf(id));
   }
   return builder.finish();
 }
 
-export function encodeIndex(index: SummaryIndex): Uint8Array {
-  const columns = [Float64Array.of(index.series.length), ...INDEX_COLUMNS.map((name) => index[name])];
-  return Buffer.concat(columns.map(encodeColumn));
+export function encodeIndex({ series, offset, sized, resBytes }: SummaryIndex): Uint8Array {
+  return Buffer.concat([Int32Array.of(series.length), series, offset, sized, resBytes].map(encodeColumn));
 }
 
 export function decodeIndex(bytes: Uint8Array): SummaryIndex {
-  const [length, ...columns] = decodeColumns(bytes, INDEX_COLUMNS.length + 1).columns;
-  return indexOf(columns.map((column) => expandColumn(column, new Float64Array(length!.base))));
-}
-
-function indexOf(columns: Float64Array[]): SummaryIndex {
-  return Object.fromEntries(INDEX_COLUMNS.map((name, column) => [name, columns[column]])) as SummaryIndex;
+  const [length, series, offset, sized, resBytes] = decodeColumns(bytes, 5).columns;
+  return {
+    series: expandColumn(series!, new Int32Array(length!.base)),
+    offset: expandColumn(offset!, new Int32Array(length!.base)),
+    sized: expandColumn(sized!, new Int32Array(length!.base)),
+    resBytes: expandColumn(resBytes!, new Float64Array(length!.base)),
+  };
 }

@@ -37,11 +37,12 @@ export const TALLIED_COLUMNS = [
   "measuredSends",
   "measuredNanoUsd",
 ] as const;
+export const RES_BYTES_COLUMNS = ["series", "ts", "resBytes"] as const;
 /** Room for one record, whose six sketches stay far below 32 KiB each. */
 const RECORD_BYTES = 6 * 32_768;
 
 export const EVERY_FAMILY = -1;
-/** In place of a family when merging: only the totals and `resBytes` are wanted. */
+/** In place of a family: only the number of calls, their times and `resBytes` are wanted. */
 export const RES_BYTES_ONLY = -2;
 
 /**
@@ -60,20 +61,21 @@ export class Tally {
   private readonly sizes = [this.resBytes, this.reqBytes, this.durationUs];
   private readonly verdict = new Verdict();
 
-  /** Adds the calls in `rows`, which are all of one series. */
+  /** Adds the calls in `rows`, which are all judged by `rules`. */
   addCalls(calls: Calls, rows: Int32Array, rules: SeriesRules, family: number): void {
     const { sums } = this;
     sums[SUM.calls]! += rows.length;
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i]!;
-      const flags = calls.flags[row]! | 0;
       const ts = calls.ts[row]!;
       if (ts < this.firstMs) this.firstMs = ts;
       if (ts > this.lastMs) this.lastMs = ts;
+      if (calls.resBytes[row] !== UNKNOWN) this.resBytes.add(calls.resBytes[row]!);
+      if (family === RES_BYTES_ONLY) continue;
+      const flags = calls.flags[row]!;
       if (flags & FLAG.error) sums[SUM.errors]!++;
       if (flags & FLAG.uncertain) sums[SUM.uncertain]!++;
       if (calls.tokens[row] !== UNKNOWN) sums[SUM.basis + ((flags >> BASIS_SHIFT) & 3)]!++;
-      if (calls.resBytes[row] !== UNKNOWN) this.resBytes.add(calls.resBytes[row]!);
       if (calls.reqBytes[row] !== UNKNOWN) this.reqBytes.add(calls.reqBytes[row]!);
       if (calls.durationUs[row] !== UNKNOWN) this.durationUs.add(calls.durationUs[row]!);
       if (calls.measuredSends[row] !== UNKNOWN) {
@@ -85,6 +87,7 @@ export class Tally {
         sums[SUM.measuredNanoUsd]! += calls.measuredNanoUsd[row]!;
       }
     }
+    if (family === RES_BYTES_ONLY) return;
     if (family !== EVERY_FAMILY) this.addTokens(calls, rows, rules, family, 0);
     else for (let each = 0; each < FAMILIES.length; each++) this.addTokens(calls, rows, rules, each, each);
   }

@@ -32,11 +32,7 @@ export function taskHash(task: string): number {
 export function toCalls(arrivals: Arrival[], table: SeriesTable): Calls {
   const calls = allocateCalls(arrivals.length);
   const family = memoize((model: string) => familyOf(model).family);
-  const hashOf = memoize((task: string) => {
-    const hash = taskHash(task);
-    calls.taskNames.set(hash, task);
-    return hash;
-  });
+  const positionOf = memoize((task: string) => calls.taskNames.push(task) - 1);
   for (let row = 0; row < arrivals.length; row++) {
     const { event, ts, key, keyFlag, importId, series } = arrivals[row]!;
     const tokens =
@@ -48,7 +44,7 @@ export function toCalls(arrivals: Arrival[], table: SeriesTable): Calls {
     calls.ts[row] = ts;
     calls.key[row] = key;
     calls.series[row] = series;
-    calls.task[row] = event.task === undefined ? NO_TASK : hashOf(event.task);
+    calls.task[row] = event.task === undefined ? NO_TASK : positionOf(event.task);
     calls.flags[row] =
       keyFlag |
       (event.is_error ? FLAG.error : 0) |
@@ -70,5 +66,8 @@ export function toCalls(arrivals: Arrival[], table: SeriesTable): Calls {
       event.measured_usd === undefined ? UNKNOWN : Math.round(event.measured_usd * 1e9);
     calls.importId[row] = importId;
   }
+  calls.taskHashes = Float64Array.from(calls.taskNames, (task, at) =>
+    at === NO_TASK ? NO_TASK : taskHash(task),
+  );
   return calls;
 }

@@ -2,9 +2,8 @@ import { UserError } from "@/lib/errors";
 import { hash53 } from "@/lib/hash";
 import { MOST_PARTS } from "@/lib/store/call-blocks";
 import { type CopyProgress, copyProgress, readState, STATE_KIND } from "@/lib/store/state";
-import type { Block, CallKey, Document, ReadTx, Store, WriteTx } from "@/lib/store/store";
+import type { Block, Document, ReadTx, Store, WriteTx } from "@/lib/store/store";
 
-const KEYS_PER_STEP = 50_000;
 const DOCUMENTS_PER_STEP = 2000;
 const EVERY_PART = Array.from({ length: MOST_PARTS }, (_, part) => part);
 
@@ -12,7 +11,6 @@ export interface Counts {
   blocks: number;
   /** Calls that are stored one by one, which leaves out those past the retention period. */
   calls: number;
-  keys: number;
   documents: number;
 }
 
@@ -25,25 +23,18 @@ export function copyStore(from: Store, to: Store, report: (step: string) => void
     const blocks = await source.blocks();
     const fingerprint = hash53(JSON.stringify([await readState(source), blocks]));
     const progress = await to.write((tx) => prepare(tx, fingerprint));
-    const step = (done: Partial<CopyProgress>, work: (tx: WriteTx) => Promise<unknown>) =>
-      to.write(async (tx) => {
-        await work(tx);
-        await copyProgress.put(tx, "copy", Object.assign(progress, done));
-      });
 
     for (const block of blocks.slice(progress.blocks)) {
       const parts = (await source.parts([block.id], EVERY_PART)).sort((a, b) => a.part - b.part);
-      await step({ blocks: progress.blocks + 1 }, (tx) =>
-        tx.addBlock(
+      progress.blocks++;
+      await to.write(async (tx) => {
+        await tx.addBlock(
           block,
           parts.map(({ data }) => data),
-        ),
-      );
+        );
+        await copyProgress.put(tx, "copy", progress);
+      });
       report(`${progress.blocks} of ${blocks.length} blocks`);
-    }
-    for await (const keys of keyPages(source, progress.lastKey)) {
-      await step({ lastKey: keys.at(-1), keys: progress.keys + keys.length }, (tx) => tx.claimKeys(keys));
-      report(`${progress.keys} event ids`);
     }
     let documents = 0;
     for await (const [kind, page] of documentPages(source)) {
@@ -52,12 +43,12 @@ export function copyStore(from: Store, to: Store, report: (step: string) => void
       report(`${documents} documents`);
     }
 
-    const wanted = { ...countBlocks(blocks), ...(await source.countRows()) };
+    const wanted = { ...countBlocks(blocks), documents: await source.countDocuments() };
     // The state comes last: until it is there, the target refuses to be used.
     return to.write(async (tx) => {
       await copyProgress.delete(tx, ["copy"]);
       await tx.putDocuments(STATE_KIND, await source.listDocuments(STATE_KIND));
-      const found = { ...countBlocks(await tx.blocks()), ...(await tx.countRows()) };
+      const found = { ...countBlocks(await tx.blocks()), documents: await tx.countDocuments() };
       if (JSON.stringify(found) !== JSON.stringify(wanted)) {
         throw new UserError(
           `The copy holds ${JSON.stringify(found)}, not ${JSON.stringify(wanted)}. Copy again into an empty database.`,
@@ -89,24 +80,10 @@ async function prepare(tx: WriteTx, fingerprint: number): Promise<CopyProgress> 
       kind,
       page.map(({ key }) => key),
     );
-  const progress =
-    earlier?.fingerprint === fingerprint ? earlier : { fingerprint, blocks: 0, keys: 0, lastKey: null };
-  if (progress !== earlier) {
-    await tx.removeBlocks(blocks.map(({ id }) => id));
-    await tx.releaseKeyRange(0, Number.MAX_SAFE_INTEGER);
-  }
+  const progress = earlier?.fingerprint === fingerprint ? earlier : { fingerprint, blocks: 0 };
+  if (progress !== earlier) await tx.removeBlocks(blocks.map(({ id }) => id));
   await copyProgress.put(tx, "copy", progress);
   return progress;
-}
-
-async function* keyPages(tx: ReadTx, after: CallKey | null): AsyncGenerator<CallKey[]> {
-  for (
-    let keys = await tx.listKeys(after, KEYS_PER_STEP);
-    keys.length > 0;
-    keys = await tx.listKeys(keys.at(-1)!, KEYS_PER_STEP)
-  ) {
-    yield keys;
-  }
 }
 
 async function* documentPages(tx: ReadTx): AsyncGenerator<[kind: string, page: Document[]]> {

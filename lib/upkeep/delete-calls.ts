@@ -4,17 +4,18 @@ import { nameField, timeField } from "@/lib/event/fields";
 import { forgetImports } from "@/lib/imports/documents";
 import { deleteSamples } from "@/lib/outline/documents";
 import { type Calls, FLAG } from "@/lib/store/calls";
-import { DAY_MS, spanOf } from "@/lib/store/days";
-import { keyOf } from "@/lib/store/duplicates";
+import { cover, DAY_MS, dayOf, isDaySummary } from "@/lib/store/days";
 import { removeCalls } from "@/lib/store/remove-calls";
 import { sealLog } from "@/lib/store/seal";
+import { NO_FILTER } from "@/lib/store/select-rows";
 import { deleteSeries } from "@/lib/store/series";
 import { readSnapshot, type Snapshot } from "@/lib/store/snapshot";
 import { saveState } from "@/lib/store/state";
 import type { Block, Context, WriteTx } from "@/lib/store/store";
 import { locateRecords, mergeSummaries } from "@/lib/store/summary";
-import { addSummaryBlock, readSummary, readSummaryIndex } from "@/lib/store/summary-blocks";
+import { addSummaryBlock, calledSeries, readSummary } from "@/lib/store/summary-blocks";
 import { SUM, Tally } from "@/lib/store/tally";
+import { forgetImportedKeys } from "@/lib/store/untimed-keys";
 import { discardDocuments, flagged } from "./discard";
 
 export const deletionSchema = z.union(
@@ -54,7 +55,9 @@ export async function deleteMatching({ store }: Context, deletion: Deletion): Pr
   const days = await change(async (tx, snapshot) => {
     await sealLog(tx, snapshot);
     await forgetImports(tx, null);
-    return (await tx.blocks({ kind: "summary", fromMs, toMs })).filter(isDay).map(({ firstMs }) => firstMs);
+    const blocks = await tx.blocks({ fromMs, toMs });
+    const daily = blocks.filter((block) => block.kind === "calls" || isDaySummary(block));
+    return new Set(daily.map(({ firstMs }) => dayOf(firstMs)));
   });
   let deleted = 0;
   for (const day of days) {
@@ -70,7 +73,10 @@ export async function deleteMatching({ store }: Context, deletion: Deletion): Pr
         matches({ server: snapshot.series[series[row]!]?.server, ts: ts[row]!, importId: importId[row]! });
       await removeCalls(tx, snapshot, blocks, matchesRow, async (calls) => {
         deleted += calls.length;
-        await tx.releaseKeys(flagged(calls, FLAG.timedKey | FLAG.untimedKey).map(keyOf));
+        await forgetImportedKeys(
+          tx,
+          flagged(calls, FLAG.untimedKey).map(({ key }) => key),
+        );
         await discardDocuments(tx, calls, server === undefined);
       });
     });
@@ -84,10 +90,6 @@ export async function deleteMatching({ store }: Context, deletion: Deletion): Pr
   return deleted;
 }
 
-function isDay(block: Block): boolean {
-  return block.kind === "summary" && spanOf(block) === DAY_MS;
-}
-
 /** Takes one server, or everything, out of a day that has only its summary, and returns how many calls went. */
 async function trimSummary(
   tx: WriteTx,
@@ -95,7 +97,7 @@ async function trimSummary(
   blocks: Block[],
   server?: string,
 ): Promise<number> {
-  const day = blocks.find(isDay);
+  const day = blocks.find(isDaySummary);
   if (!day) return 0;
   const rest = mergeSummaries(
     [await readSummary(tx, day)],
@@ -113,9 +115,8 @@ async function trimSummary(
 
 async function deleteUnusedSeries(tx: WriteTx, snapshot: Snapshot): Promise<void> {
   await sealLog(tx, snapshot);
-  const unused = new Set(snapshot.series.flatMap((series, id) => (series ? [id] : [])));
-  for (const day of (await tx.blocks({ kind: "summary" })).filter(isDay)) {
-    for (const id of (await readSummaryIndex(tx, day)).series) unused.delete(id);
-  }
-  await deleteSeries(tx, snapshot.state, [...unused]);
+  const { summaries, raw } = cover(await tx.blocks(), NO_FILTER, snapshot);
+  const called = await calledSeries(tx, [...summaries, ...raw], snapshot.seriesCount);
+  const unused = snapshot.series.flatMap((series, id) => (series && !called[id] ? [id] : []));
+  await deleteSeries(tx, snapshot.state, snapshot.series, unused);
 }

@@ -1,5 +1,5 @@
 import { forgetSightings } from "@/lib/merge/merge-sightings";
-import { type Calls, FLAG, NO_TASK, rowsWhere } from "@/lib/store/calls";
+import { type Calls, FLAG, rowsWhere } from "@/lib/store/calls";
 import type { WriteTx } from "@/lib/store/store";
 import { deleteTimelines } from "@/lib/timeline/documents";
 
@@ -7,7 +7,7 @@ import { deleteTimelines } from "@/lib/timeline/documents";
 export function flagged(calls: Calls, flags: number) {
   return Array.from(
     rowsWhere(calls.length, (row) => (calls.flags[row]! & flags) !== 0),
-    (row) => ({ ts: calls.ts[row]!, key: calls.key[row]!, keyFlag: calls.flags[row]! }),
+    (row) => ({ ts: calls.ts[row]!, key: calls.key[row]! }),
   );
 }
 
@@ -16,10 +16,5 @@ export async function discardDocuments(tx: WriteTx, calls: Calls, withTimelines:
   const sighted = flagged(calls, FLAG.sighted);
   if (sighted.length === 0) return;
   await forgetSightings(tx, sighted);
-  const tasks = [...new Set(calls.task)].filter((hash) => hash !== NO_TASK);
-  if (withTimelines)
-    await deleteTimelines(
-      tx,
-      tasks.map((hash) => calls.taskNames.get(hash)!),
-    );
+  if (withTimelines) await deleteTimelines(tx, calls.taskNames.slice(1));
 }

@@ -1,20 +1,26 @@
 import { countCalls, readCalls } from "@/lib/store/call-blocks";
-import { cover, DAY_MS, dayOf, floorTo, isUsable, LONG_SPANS_MS, spanOf } from "@/lib/store/days";
-import { expiredRecentKeys, forgetRecentKeys } from "@/lib/store/duplicates";
+import {
+  cover,
+  DAY_MS,
+  dayOf,
+  floorTo,
+  isDaySummary,
+  isUsable,
+  LONG_SPANS_MS,
+  spanOf,
+} from "@/lib/store/days";
 import { sealLog } from "@/lib/store/seal";
 import { readSnapshot, type Snapshot } from "@/lib/store/snapshot";
 import { saveState } from "@/lib/store/state";
 import type { Block, Context, ReadTx, WriteTx } from "@/lib/store/store";
-import { mergeSummaries, type Summary } from "@/lib/store/summary";
-import { addSummaryBlock, readSummary, recountDay } from "@/lib/store/summary-blocks";
+import { CALLS_PER_SERIES, summarisePeriod, updateDay } from "@/lib/store/summary-blocks";
+import { expiredPostedKeys, forgetPostedKeys } from "@/lib/store/untimed-keys";
 import { discardDocuments } from "./discard";
 
 type Step = (tx: WriteTx) => Promise<void>;
 
 /** A log of this many calls is sealed once nothing more is arriving. */
 const IDLE_LOG_CALLS = 4096;
-/** With fewer calls than this for each series, a longer summary is hardly smaller than its parts. */
-const CALLS_PER_SERIES = 5;
 
 /**
  * Does one piece of background work, and says whether there was any. Queries are right without it, only slower.
@@ -35,9 +41,8 @@ async function nextStep(
   idle: boolean,
 ): Promise<Step | undefined> {
   const blocks = await tx.blocks();
-  const days = blocks.filter((block) => block.kind === "summary" && spanOf(block) === DAY_MS);
-  const stale = days.findLast((day) => !isUsable(day, snapshot));
-  if (stale) return (tx) => recountDay(tx, stale.firstMs, snapshot);
+  const stale = blocks.findLast((block) => isDaySummary(block) && !isUsable(block, snapshot));
+  if (stale) return (tx) => updateDay(tx, stale.firstMs, snapshot);
 
   const { retention_days } = snapshot.settings;
   const cutoffMs = retention_days ? dayOf(nowMs - retention_days * DAY_MS) : 0;
@@ -50,47 +55,42 @@ async function nextStep(
   }
   if (expired.length > 0) return (tx) => pruneOldestDay(tx, snapshot, expired);
 
-  const keys = await expiredRecentKeys(tx, nowMs);
-  return keys.length > 0 ? (tx) => forgetRecentKeys(tx, keys) : longSummaryStep(blocks, days, snapshot);
+  const keys = await expiredPostedKeys(tx, nowMs);
+  return keys.length > 0 ? (tx) => forgetPostedKeys(tx, keys) : longSummaryStep(blocks, snapshot);
 }
 
-async function pruneOldestDay(tx: WriteTx, { state }: Snapshot, expired: Block[]): Promise<void> {
-  const endMs =
-    dayOf(expired.reduce((first, block) => Math.min(first, block.firstMs), Number.POSITIVE_INFINITY)) +
-    DAY_MS;
-  const blocks = expired.filter(({ firstMs }) => firstMs < endMs);
+async function pruneOldestDay(tx: WriteTx, snapshot: Snapshot, expired: Block[]): Promise<void> {
+  const day = dayOf(
+    expired.reduce((first, block) => Math.min(first, block.firstMs), Number.POSITIVE_INFINITY),
+  );
+  const toMs = day + DAY_MS;
+  const blocks = expired.filter(({ firstMs }) => firstMs < toMs);
+  // However few its calls, the summary is all that will be left of the day.
+  if (!(await tx.blocks({ fromMs: day, toMs })).some(isDaySummary))
+    await summarisePeriod(tx, { fromMs: day, spanMs: DAY_MS }, snapshot, blocks);
   for (const block of blocks) await discardDocuments(tx, await readCalls(tx, [block]), true);
   await tx.removeBlocks(blocks.map(({ id }) => id));
-  // Time 0 holds the keys of imported rows that had no time.
-  await tx.releaseKeyRange(1, endMs);
-  state.prunedBeforeMs = Math.max(state.prunedBeforeMs, endMs);
-  await saveState(tx, state);
+  snapshot.state.prunedBeforeMs = Math.max(snapshot.state.prunedBeforeMs, toMs);
+  await saveState(tx, snapshot.state);
 }
 
 /** Finds a run of days that has no summary of its own. The newest day's is left, as each seal would drop it. */
-function longSummaryStep(blocks: Block[], days: Block[], snapshot: Snapshot): Step | undefined {
+function longSummaryStep(blocks: Block[], snapshot: Snapshot): Step | undefined {
+  const sealed = blocks.filter(({ kind }) => kind !== "log");
+  const days = sealed.filter((block) => spanOf(block) <= DAY_MS);
   const newestMs = days.reduce((last, { firstMs }) => Math.max(last, firstMs), 0);
   for (const spanMs of LONG_SPANS_MS) {
-    const existing = blocks.filter((block) => block.kind === "summary" && spanOf(block) === spanMs);
+    const existing = sealed.filter((block) => spanOf(block) === spanMs);
     const starts = new Set(days.map(({ firstMs }) => floorTo(firstMs, spanMs)));
     for (const block of existing) if (isUsable(block, snapshot)) starts.delete(block.firstMs);
     for (const fromMs of starts) {
-      const toMs = fromMs + spanMs;
-      const { summaries } = cover(blocks, { fromMs, toMs }, snapshot);
-      const worthMerging =
-        summaries.length > 1 && countCalls(summaries) >= CALLS_PER_SERIES * snapshot.seriesCount;
-      if (toMs > newestMs || !worthMerging) continue;
+      const { summaries, raw } = cover(sealed, { fromMs, toMs: fromMs + spanMs }, snapshot);
+      const parts = [...summaries, ...raw];
+      const worthMerging = parts.length > 1 && countCalls(parts) >= CALLS_PER_SERIES * snapshot.seriesCount;
+      if (fromMs + spanMs > newestMs || !worthMerging) continue;
       return async (tx) => {
-        const parts: Summary[] = [];
-        for (const block of summaries) parts.push(await readSummary(tx, block));
         await tx.removeBlocks(existing.filter(({ firstMs }) => firstMs === fromMs).map(({ id }) => id));
-        const block = {
-          firstMs: fromMs,
-          lastMs: toMs - 1,
-          calls: countCalls(summaries),
-          rules: snapshot.rulesHash,
-        };
-        await addSummaryBlock(tx, mergeSummaries(parts, snapshot.seriesCount), block);
+        await summarisePeriod(tx, { fromMs, spanMs }, snapshot, parts);
       };
     }
   }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { withDatabase } from "@/cli/database";
+import { countCalls } from "@/lib/store/call-blocks";
 import { seeded } from "../support/random";
 import { expectStored, serve, startLoad } from "./support";
 
@@ -20,9 +21,7 @@ test("after kill -9 at 50 random points, each acknowledged event is there once",
   expect(load.counts.retries).toBeGreaterThan(50);
   await expectStored(server, events);
 
-  const [{ keys }, summaries] = await withDatabase(server.db, {}, ({ store }) =>
-    store.read(async (tx) => [await tx.countRows(), await tx.blocks({ kind: "summary" })] as const),
-  );
-  expect(keys).toBe(events.length);
-  expect(summaries).not.toEqual([]);
+  const blocks = await withDatabase(server.db, {}, ({ store }) => store.read((tx) => tx.blocks()));
+  expect(countCalls(blocks.filter(({ kind }) => kind !== "summary"))).toBe(events.length);
+  expect(blocks.map(({ kind }) => kind)).toContain("summary");
 });

@@ -4,15 +4,11 @@ CREATE TABLE `blocks` (
 	`first_ms` integer NOT NULL,
 	`last_ms` integer NOT NULL,
 	`calls` integer NOT NULL,
+	`tasks` integer NOT NULL,
 	`rules` integer NOT NULL
 );
 --> statement-breakpoint
-CREATE TABLE `call_keys` (
-	`ts` integer NOT NULL,
-	`key` integer NOT NULL,
-	PRIMARY KEY(`ts`, `key`)
-) WITHOUT ROWID;
---> statement-breakpoint
+CREATE INDEX `blocks_by_time` ON `blocks` (`last_ms`);--> statement-breakpoint
 CREATE TABLE `documents` (
 	`kind` text NOT NULL,
 	`key` text NOT NULL,

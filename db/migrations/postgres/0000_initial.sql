@@ -4,13 +4,8 @@ CREATE TABLE "blocks" (
 	"first_ms" bigint NOT NULL,
 	"last_ms" bigint NOT NULL,
 	"calls" bigint NOT NULL,
+	"tasks" bigint NOT NULL,
 	"rules" bigint NOT NULL
-);
---> statement-breakpoint
-CREATE TABLE "call_keys" (
-	"ts" bigint NOT NULL,
-	"key" bigint NOT NULL,
-	CONSTRAINT "call_keys_ts_key_pk" PRIMARY KEY("ts","key")
 );
 --> statement-breakpoint
 CREATE TABLE "documents" (
@@ -27,4 +22,5 @@ CREATE TABLE "parts" (
 	CONSTRAINT "parts_block_part_pk" PRIMARY KEY("block","part")
 );
 --> statement-breakpoint
+CREATE INDEX "blocks_by_time" ON "blocks" USING btree ("last_ms");--> statement-breakpoint
 ALTER TABLE "parts" ALTER COLUMN "data" SET STORAGE EXTERNAL;
