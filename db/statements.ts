@@ -1,4 +1,6 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type SQL, sql } from "drizzle-orm";
+import { noteShortLived } from "@/lib/garbage";
 import type { Block, Document, Part, WriteTx } from "@/lib/store/store";
 
 /** One open transaction, and the little in which the two SQL dialects differ. */
@@ -11,6 +13,23 @@ export interface Connection {
 
 export function integers(list: number[]): SQL {
   return sql.raw(`(${list.map(Math.trunc).join()})`);
+}
+
+export function isPart(blockIds: number[], numbers: number[] | "all"): SQL {
+  return sql`block in ${integers(blockIds)} ${numbers === "all" ? undefined : sql`and part in ${integers(numbers)}`}`;
+}
+
+/** A driver copies what a statement carries, so parts are written about this much at a time. */
+const INSERT_BYTES = 1024 * 1024;
+
+/** Bytes of blobs that have passed since the last look. */
+let movedBytes = 0;
+
+/** Comes before the next blobs, when earlier ones are done with. A driver's own copies also need a turn of the event loop. */
+async function freeMoved(): Promise<void> {
+  const collected = noteShortLived(movedBytes);
+  movedBytes = 0;
+  if (collected) await nextTurn();
 }
 
 /** Many rows travel as one JSON parameter, which is several times as fast as a parameter for each value. */
@@ -32,9 +51,11 @@ export function statementsOn({ tables, rows, entries }: Connection): WriteTx {
       ).sort((a, b) => a.id - b.id),
 
     async parts(blockIds, numbers) {
+      await freeMoved();
       const found = await rows<Omit<Part, "data"> & { data: Uint8Array | ArrayBuffer }>(
-        sql`select block, part, data from ${parts} where block in ${integers(blockIds)} and part in ${integers(numbers)}`,
+        sql`select block, part, data from ${parts} where ${isPart(blockIds, numbers)}`,
       );
+      for (const { data } of found) movedBytes += data.byteLength;
       return found.map(({ block, part, data }) => ({
         block,
         part,
@@ -58,16 +79,28 @@ export function statementsOn({ tables, rows, entries }: Connection): WriteTx {
     countDocuments: async () =>
       (await rows<{ count: number }>(sql`select count(*) as count from ${documents}`))[0]?.count ?? 0,
 
-    async addBlock({ kind, firstMs, lastMs, calls, tasks, rules }, data) {
+    async addBlock({ kind, firstMs, lastMs, calls, tasks, rules }, newParts) {
       const [added] = await rows<{
         id: number;
       }>(sql`insert into ${blocks} (kind, first_ms, last_ms, calls, tasks, rules)
         values (${kind}, ${firstMs}, ${lastMs}, ${calls}, ${tasks}, ${rules}) returning id`);
-      const values = data.map(
-        (bytes, part) =>
-          sql`(${added?.id}, ${part}, ${sql.param(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))})`,
-      );
-      await run(sql`insert into ${parts} (block, part, data) values ${sql.join(values, sql`, `)}`);
+      const values: SQL[] = [];
+      let bytes = 0;
+      const insert = async () => {
+        await freeMoved();
+        await run(
+          sql`insert into ${parts} (block, part, data) values ${sql.join(values.splice(0), sql`, `)}`,
+        );
+        movedBytes += bytes;
+        bytes = 0;
+      };
+      for await (const { part, data } of newParts) {
+        const blob = Buffer.from(data.buffer, data.byteOffset, data.length);
+        values.push(sql`(${added?.id}, ${part}, ${sql.param(blob)})`);
+        bytes += data.length;
+        if (bytes >= INSERT_BYTES) await insert();
+      }
+      if (values.length > 0) await insert();
     },
 
     async removeBlocks(ids) {

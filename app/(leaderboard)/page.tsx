@@ -21,6 +21,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Verdict, Verdicts } from "@/components/ui/verdicts";
 import { plural } from "@/lib/format";
 import type { Leaderboard, Sparkline } from "@/lib/query/answers";
+import { caveatsOf } from "@/lib/query/caveats";
 import { costVerdict, fixVerdict, limitsVerdict } from "@/lib/report/verdicts";
 
 export default page(async (visit) => {
@@ -68,7 +69,11 @@ function Overview({ board, revision, ...visit }: Visit & { board: Leaderboard; r
           </Suspense>
         </Verdicts>
       )}
-      <Caveats {...board} model={query.model} canSetPrices={viewer.isAdmin} />
+      <Caveats
+        caveats={caveatsOf(board.tools, board.totals)}
+        model={query.model}
+        canSetPrices={viewer.isAdmin}
+      />
       {board.rounded && (
         <Notice>This window reaches past the retention period, where it is widened to whole UTC days.</Notice>
       )}

@@ -13,7 +13,7 @@ interface Call {
   json(): Promise<unknown>;
 }
 
-/** A route that answers with JSON, or with the `Response` that `answer` returns, and words errors as the API does. */
+/** A route that words errors as the API does. `answer` returns a value, the bytes of its JSON, or a `Response`. */
 export function route(answer: (call: Call) => Promise<unknown>) {
   return async (request: Request, segment: { params: Promise<object> }): Promise<Response> => {
     try {
@@ -29,6 +29,10 @@ export function route(answer: (call: Call) => Promise<unknown>) {
         query: parseQuery(params, Date.now()),
         json,
       });
+      if (value instanceof Uint8Array)
+        return new Response(value as Uint8Array<ArrayBuffer>, {
+          headers: { "content-type": "application/json" },
+        });
       return value instanceof Response ? value : Response.json(value ?? {});
     } catch (error) {
       if (isUserError(error)) {

@@ -121,6 +121,8 @@ export function createListener(wiring: Wiring): RequestListener {
     request.headers[ROLE_HEADER] = admitted.role ?? "";
     request.headers[AUTH_HEADER] = admitted.keyNeeded ? "on" : "off";
     request.headers[ORIGIN_HEADER] = origin;
+    // On this machine, compressing an answer takes longer than sending it.
+    if (!admitted.keyNeeded) delete request.headers["accept-encoding"];
     response.setHeaders(PAGE_HEADERS);
     const pages = await wiring.pages();
     // Next serves a page under these paths too, where its role would not be asked for.

@@ -1,5 +1,6 @@
 import { workerData } from "node:worker_threads";
 import { demoRecords } from "@/lib/demo/demo-records";
+import { createWarmUp } from "@/lib/query/warm-up";
 import { callOperation } from "@/lib/service/service";
 import { createSink } from "@/lib/store/sink";
 import { openContext } from "../database";
@@ -9,6 +10,7 @@ import { lazily, repeat, serveThread } from "./thread";
 /** The thread that runs the operations of pages and routes, so that no query holds up a request for another. */
 
 const ALERTS_EVERY_MS = 2000;
+const WARM_UP_EVERY_MS = 1000;
 
 const database = lazily(() => openContext(workerData.db));
 
@@ -27,6 +29,12 @@ const functions = {
 export type ReaderFunctions = typeof functions;
 
 serveThread(functions);
+
+const warmUp = createWarmUp();
+repeat("Reading summaries", async () => {
+  await warmUp(await database());
+  return WARM_UP_EVERY_MS;
+});
 
 repeat("Checking alerts", async () => {
   await runAlerts(await database());

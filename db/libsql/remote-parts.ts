@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { ReadTx } from "@/lib/store/store";
-import { type Connection, integers } from "../statements";
+import { type Connection, integers, isPart } from "../statements";
 import { parts } from "./schema";
 
 /** A libSQL server refuses an answer over 10 MB by default, and a blob may travel as base64. */
@@ -11,7 +11,7 @@ export function remoteParts(rows: Connection["rows"]): ReadTx["parts"] {
   return async (blockIds, numbers) => {
     const sizes = await rows<{ id: number; block: number; part: number; bytes: number }>(
       sql`select rowid as id, block, part, length(data) as bytes from ${parts}
-        where block in ${integers(blockIds)} and part in ${integers(numbers)}`,
+        where ${isPart(blockIds, numbers)}`,
     );
     const found = new Map(
       sizes.map(({ id, block, part, bytes }) => [id, { block, part, data: new Uint8Array(bytes) }]),

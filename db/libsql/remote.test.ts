@@ -85,7 +85,12 @@ test("a remote database stores and sums events with no pragma", async () => {
 test("parts that one answer cannot hold come back whole", async () => {
   const { store } = await testContext([], (await startStandIn()).url);
   const parts = [0, 3e6, 3e6, 3e6, 11e6, 5].map((bytes, part) => Buffer.alloc(bytes, `part ${part}.`));
-  await store.write((tx) => tx.addBlock({ kind: "calls", firstMs: 0, lastMs: 0, calls: 0, rules: 0 }, parts));
+  await store.write((tx) =>
+    tx.addBlock(
+      { kind: "calls", firstMs: 0, lastMs: 0, calls: 0, tasks: 0, rules: 0 },
+      parts.map((data, part) => ({ part, data })),
+    ),
+  );
   const found = await store.read((tx) => tx.parts([1], [0, 1, 2, 3, 4, 5]));
   expect(found.map(({ part, data }) => parts[part]!.equals(data))).toEqual(Array(6).fill(true));
 });

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
+import { collectGarbage } from "@/lib/garbage";
 
 const COLLECT_EVERY_BYTES = 1_500_000;
 /** By then the sender has measured what passed. */
@@ -10,8 +10,7 @@ const COLLECT_AFTER_MS = 60;
  * Returns the function to tell of the bytes that pass.
  */
 export function keepHeapSmall(): (bytes: number) => void {
-  setFlagsFromString("--semi-space-growth-factor=1 --optimize-for-size --expose-gc");
-  let collect: (() => void) | undefined;
+  setFlagsFromString("--semi-space-growth-factor=1 --optimize-for-size");
   let passedBytes = 0;
   let isScheduled = false;
   return (bytes) => {
@@ -20,8 +19,7 @@ export function keepHeapSmall(): (bytes: number) => void {
     isScheduled = true;
     setTimeout(() => {
       [passedBytes, isScheduled] = [0, false];
-      collect ??= runInNewContext("gc") as () => void;
-      collect();
+      collectGarbage();
     }, COLLECT_AFTER_MS).unref();
   };
 }

@@ -1,12 +1,11 @@
 import type { Leaderboard, TaskUse, Tool } from "@/lib/query/answers";
 import { rankTools } from "@/lib/query/leaderboard";
 import type { Query } from "@/lib/query/query";
-import { readRecords } from "@/lib/query/summaries";
+import { readTotals } from "@/lib/query/summaries";
 import { withView } from "@/lib/query/view";
 import { byToolKey, toolKey } from "@/lib/report/report";
 import type { Sketch } from "@/lib/store/sketch";
 import type { Context } from "@/lib/store/store";
-import { Tally } from "@/lib/store/tally";
 import type { Histogram } from "./shift";
 
 /** What one side knows of a tool. */
@@ -24,14 +23,12 @@ export function observe(
   return withView(context, query, async (view) => {
     const board = await rankTools(view);
     const ranked = byToolKey(board.tools);
-    const records = await readRecords(view, "client and model");
-    const tally = new Tally();
+    const { tallyOf } = await readTotals(view, "tool");
     const tools = new Map<string, Observed>();
-    for (const { series, ...name } of view.byTool().tools) {
+    for (const [position, name] of view.byTool().tools.entries()) {
       const tool = ranked.get(toolKey(name));
       if (!tool) continue;
-      tally.clear();
-      for (const id of series) if (records.count(id) > 0) records.addTo(tally, id, view.familyOf(id));
+      const tally = tallyOf(position);
       const sizes = {
         res_bytes: histogramOf(tally.resBytes),
         tokens: histogramOf(tally.families[0]?.tokens),

@@ -80,6 +80,13 @@ export interface Leaderboard {
   rounded: boolean;
 }
 
+/** What a reader must know before trusting the tokens and costs of a selection. */
+export interface Caveats extends Pick<Tool, "calls" | "unpriced" | "rescaled"> {
+  unpriced_models: string[];
+  /** Those whose tokens are counted as the nearest family's. */
+  borrowed_models: string[];
+}
+
 /** Mean `res_bytes` in equal steps across the window, null where a step has no sized call. */
 export interface Sparkline {
   server: string;

@@ -1,6 +1,6 @@
 import { countCalls } from "@/lib/store/call-blocks";
 import { cover } from "@/lib/store/days";
-import { calledSeries } from "@/lib/store/summary-blocks";
+import { calledSeries } from "@/lib/store/summarise";
 import type { Facets } from "./answers";
 import { clientName, type View } from "./view";
 

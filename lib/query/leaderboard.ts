@@ -12,12 +12,11 @@ export async function rankTools(
   view: View,
   collectors: (tools: Tool[]) => Collector[] = () => [],
 ): Promise<Leaderboard> {
-  const { tools: groups, toolOf } = view.byTool();
-  const byPosition = await totalTools(view, groups);
+  const byPosition = await totalTools(view);
   const tools = byPosition.filter((tool) => tool !== null);
   const totals = totalsOf(tools);
   const allRaw = tools.every((tool) => Date.parse(tool.first_seen) >= view.prunedBeforeMs);
-  const exact = totals.calls <= EXACT_CALLS && allRaw ? exactCollector(view, toolOf) : null;
+  const exact = totals.calls <= EXACT_CALLS && allRaw ? exactCollector(view) : null;
   const all = [...(exact ? [exact] : []), ...collectors(tools)];
   if (tools.length > 0 && all.length > 0) await view.scan(all);
   for (const [position, { resBytes, reqBytes, tokens, durationUs }] of exact?.byTool ?? []) {
@@ -40,7 +39,8 @@ export async function rankTools(
 
 const SIZES = ["resBytes", "reqBytes", "durationUs"] as const;
 
-function exactCollector(view: View, toolOf: Int32Array) {
+function exactCollector(view: View) {
+  const { toolOf } = view.byTool();
   const create = () => ({
     resBytes: new Distribution(),
     reqBytes: new Distribution(),

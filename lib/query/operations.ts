@@ -5,6 +5,7 @@ import { readState } from "@/lib/store/state";
 import type { Context } from "@/lib/store/store";
 import { storeCache } from "@/lib/store/store-cache";
 import type {
+  Caveats,
   Facets,
   Leaderboard,
   SizeProfile,
@@ -15,6 +16,7 @@ import type {
   TaskUse,
   ToolDetail,
 } from "./answers";
+import { caveatsOf, mayHaveCaveats } from "./caveats";
 import { describeTask } from "./describe-tasks";
 import { listFacets } from "./facets";
 import { rankTools } from "./leaderboard";
@@ -39,6 +41,13 @@ export function leaderboard(context: Context, query: Query): Promise<Leaderboard
     const key = [view.state.revision, view.settings, query, Math.floor(context.now() / PRICE_STEP_MS)];
     return leaderboards(context.store, key, () => rankTools(view));
   });
+}
+
+/** Null if there are none. */
+export async function caveats(context: Context, query: Query): Promise<Caveats | null> {
+  if (!(await withView(context, query, async (view) => mayHaveCaveats(view)))) return null;
+  const { tools, totals } = await leaderboard(context, query);
+  return caveatsOf(tools, totals);
 }
 
 export function sparklines(context: Context, query: Query): Promise<Sparkline[]> {

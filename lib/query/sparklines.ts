@@ -1,6 +1,6 @@
 import { UNKNOWN } from "@/lib/store/calls";
 import { cover, DAY_MS, dayOf } from "@/lib/store/days";
-import { readSummaryIndex } from "@/lib/store/summary-blocks";
+import { readIndexes } from "@/lib/store/summary-blocks";
 import type { Sparkline } from "./answers";
 import type { View } from "./view";
 
@@ -29,9 +29,9 @@ export async function drawSparklines(view: View): Promise<Sparkline[]> {
   const { summaries, raw } = cover(view.blocks, view, view, byDay ? DAY_MS : 0);
   const selected = new Set(view.selected);
   for (const block of summaries) {
-    const { series, sized, resBytes } = await readSummaryIndex(view.tx, block);
-    for (let row = 0; row < series.length; row++) {
-      if (selected.has(series[row]!)) add(series[row]!, block.firstMs, sized[row]!, resBytes[row]!);
+    for (const { series, sized, resBytes } of await readIndexes(view.tx, [block], view.seriesCount)) {
+      for (let row = 0; row < series.length; row++)
+        if (selected.has(series[row]!)) add(series[row]!, block.firstMs, sized[row]!, resBytes[row]!);
     }
   }
   await view.scan(

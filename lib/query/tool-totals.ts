@@ -2,26 +2,26 @@ import { type Cost, replayCost, sumCosts } from "@/lib/cost/replay";
 import { BASES } from "@/lib/event/event";
 import { clientProfile } from "@/lib/measure/clients";
 import { memoize } from "@/lib/memoize";
-import { SUM, Tally, TOKEN_SUM } from "@/lib/store/tally";
+import { SUM, type Tally, TOKEN_SUM } from "@/lib/store/tally";
 import type { Mix, Stats, Tool } from "./answers";
-import { readRecords } from "./summaries";
+import { GROUP_SUM, GROUP_SUMS } from "./fold";
+import { readTotals } from "./summaries";
 import type { ToolSeries, View } from "./view";
 
 type Share = Mix & { low: number; full: number };
 
-/** The figures of each tool, from summaries; null for a tool with no call in the window. */
-export async function totalTools(view: View, tools: ToolSeries[]): Promise<(Tool | null)[]> {
-  const records = await readRecords(view, "client and model");
-  const tally = new Tally();
-  const { sums, tokens } = tally.families[0]!;
+/** The figures of each tool of `view.byTool()`, from summaries; null for a tool with no call in the window. */
+export async function totalTools(view: View): Promise<(Tool | null)[]> {
+  const { grouping, sums, tallyOf } = await readTotals(view, "tool");
   const profileId = memoize((client: string) => clientProfile(client).id);
 
-  return tools.map((tool) => {
-    tally.clear();
+  return view.byTool().tools.map((tool, position) => {
     const shares: Share[] = [];
     let rescaled = 0;
-    for (const id of tool.series) {
-      if (records.count(id) === 0) continue;
+    for (let group = grouping.ends[position - 1] ?? 0; group < grouping.ends[position]!; group++) {
+      const sumOf = (field: keyof typeof GROUP_SUM) => sums[group * GROUP_SUMS + GROUP_SUM[field]]!;
+      if (sumOf("calls") === 0) continue;
+      const id = grouping.firsts[group]!;
       const client = profileId(view.series[id]!.client);
       const model = view.modelOf(id);
       let share = shares.find((known) => known.client === client && known.model === model);
@@ -38,23 +38,15 @@ export async function totalTools(view: View, tools: ToolSeries[]): Promise<(Tool
         };
         shares.push(share);
       }
-      // The tally runs over the whole tool, so a series' part of it is what merging that series adds.
-      const sizedBefore = tokens.count;
-      addToShare(share, -1);
-      records.addTo(tally, id, view.familyOf(id));
-      addToShare(share, 1);
-      if (view.familyOf(id) !== view.rulesOf(id).family) rescaled += tokens.count - sizedBefore;
+      share.calls += sumOf("calls");
+      share.sized += sumOf("sized");
+      share.full += sumOf("tokens");
+      share.low += sumOf("tokens") - (view.query.limits ? sumOf("undelivered") : 0);
+      share.billed_tokens += sumOf("tokens") - (view.query.limits ? sumOf("unbilled") : 0);
+      if (view.familyOf(id) !== view.rulesOf(id).family) rescaled += sumOf("sized");
     }
-    return shares.length > 0 ? describe(view, tool, tally, shares, rescaled) : null;
+    return shares.length > 0 ? describe(view, tool, tallyOf(position), shares, rescaled) : null;
   });
-
-  function addToShare(share: Share, sign: number): void {
-    share.calls += sign * tally.sums[SUM.calls]!;
-    share.sized += sign * tokens.count;
-    share.full += sign * tokens.sum;
-    share.low += sign * (tokens.sum - (view.query.limits ? sums[TOKEN_SUM.undelivered]! : 0));
-    share.billed_tokens += sign * (tokens.sum - (view.query.limits ? sums[TOKEN_SUM.unbilled]! : 0));
-  }
 }
 
 function describe(
@@ -82,7 +74,7 @@ function describe(
     over_25k: tokenSums[TOKEN_SUM.over25k]!,
     offloaded: tokenSums[TOKEN_SUM.offloaded]!,
     truncated: tokenSums[TOKEN_SUM.truncated]!,
-    basis: Object.fromEntries(BASES.map((basis, index) => [basis, sums[SUM.basis + index]])) as Tool["basis"],
+    basis: basisOf(sums),
     res_bytes: tally.resBytes.stats(),
     req_bytes: tally.reqBytes.stats(),
     tokens: tokens.stats(),
@@ -100,11 +92,24 @@ function describe(
         : null,
     rescaled,
     mix: shares
-      .map(({ low, full, ...mix }) => mix)
+      .map(({ client, model, price, calls, sized, billed_tokens }) => ({
+        client,
+        model,
+        price,
+        calls,
+        sized,
+        billed_tokens,
+      }))
       .sort((a, b) => b.calls - a.calls || compareText(a.client + a.model, b.client + b.model)),
     first_seen: new Date(tally.firstMs).toISOString(),
     last_seen: new Date(tally.lastMs).toISOString(),
   };
+}
+
+function basisOf(sums: Tally["sums"]): Tool["basis"] {
+  const basis = { billed: 0, reported: 0, content: 0, size: 0 };
+  for (let index = 0; index < BASES.length; index++) basis[BASES[index]!] = sums[SUM.basis + index]!;
+  return basis;
 }
 
 export function inMilliseconds(us: Stats | null): Stats | null {

@@ -24,6 +24,8 @@ export interface View extends Snapshot, Period {
   /** The window was widened to whole days, because it ends where only summaries are left. */
   rounded: boolean;
   byTool(): ReturnType<typeof groupByTool>;
+  /** The index in `FAMILIES` in which a series' tokens are wanted. */
+  familyOf(series: number): number;
   modelOf(series: number): string;
   priceOf(series: number): Price | null;
   /** Runs collectors over the selected calls: all that are still stored raw, unless `blocks` says which. */

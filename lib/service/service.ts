@@ -32,11 +32,23 @@ type Bound<F> = F extends (context: Context, ...args: infer A) => infer R
   ? (...args: A) => Promise<Awaited<R>>
   : never;
 
-/** All that pages, routes and commands can ask for. */
-export type Service = { [K in keyof typeof operations]: Bound<(typeof operations)[K]> };
+type Operations = { [K in keyof typeof operations]: Bound<(typeof operations)[K]> };
 
-export function callOperation(context: Context, name: string, args: unknown[]): Promise<unknown> {
-  const operation = operations[name as keyof Service] as (
+/** All that pages, routes and commands can ask for. */
+export type Service = Operations & {
+  /** An operation's answer as JSON, since a large one takes longer to copy between threads than to write. */
+  asJson<K extends keyof Operations>(
+    name: K,
+    ...args: Parameters<Operations[K]>
+  ): Promise<Uint8Array<ArrayBuffer>>;
+};
+
+export async function callOperation(context: Context, name: string, args: unknown[]): Promise<unknown> {
+  if (name === "asJson")
+    return new TextEncoder().encode(
+      JSON.stringify(await callOperation(context, args[0] as string, args.slice(1))),
+    );
+  const operation = operations[name as keyof Operations] as (
     context: Context,
     ...args: unknown[]
   ) => Promise<unknown>;

@@ -11,7 +11,6 @@ export const BLOCK_CALLS = 32_768;
  * the log is one part, so that a commit writes little. In a day's block each is a part, so that a query reads only its own.
  */
 const PARTS = [...COLUMNS, "taskHashes", "taskNames"] as const;
-export const MOST_PARTS = PARTS.length;
 const NAMES_PART = PARTS.length - 1;
 /** Most names are random ids, in which a search for repeats would find nothing. */
 const NAMES_DEFLATE = { strategy: constants.Z_HUFFMAN_ONLY };
@@ -35,7 +34,7 @@ export async function addCallBlock(tx: WriteTx, kind: "log" | "calls", calls: Ca
   }
   await tx.addBlock(
     { kind, firstMs, lastMs, calls: length, tasks: taskHashes.length - 1, rules: 0 },
-    kind === "log" ? [Buffer.concat(parts)] : parts,
+    (kind === "log" ? [Buffer.concat(parts)] : parts).map((data, part) => ({ part, data })),
   );
 }
 
@@ -77,7 +76,7 @@ export function taskNamesOf({ taskNames }: BlockData): string[] {
 }
 
 /** Every call of the blocks, with all that is needed to write it again. */
-export async function readCalls(tx: ReadTx, blocks: Block[]): Promise<Calls> {
+export async function readCalls(tx: ReadTx, blocks: Block[], room?: Calls): Promise<Calls> {
   return joinCalls(
     (await readBlocks(tx, blocks, PARTS)).map((data, index) => ({
       length: blocks[index]!.calls,
@@ -85,6 +84,7 @@ export async function readCalls(tx: ReadTx, blocks: Block[]): Promise<Calls> {
       taskHashes: taskHashesOf(data),
       taskNames: taskNamesOf(data),
     })),
+    room,
   );
 }
 

@@ -58,8 +58,8 @@ const ONLY_NO_TASK = Float64Array.of(NO_TASK);
 
 export function allocateCalls(length: number, names: readonly ColumnName[] = COLUMNS): Calls {
   const typeOf = (name: ColumnName) => (WIDE.some((wide) => wide === name) ? Float64Array : Int32Array);
-  // An even number of rows keeps the wide columns aligned.
-  const bytesOf = (name: ColumnName) => (length + (length & 1)) * typeOf(name).BYTES_PER_ELEMENT;
+  // An odd number of cache lines each, or a row's numbers would all compete for one place in the processor's cache.
+  const bytesOf = (name: ColumnName) => 64 * (Math.ceil((length * typeOf(name).BYTES_PER_ELEMENT) / 64) | 1);
   const memory = new ArrayBuffer(names.reduce((sum, name) => sum + bytesOf(name), 0));
   const calls: Record<string, unknown> = { length, taskHashes: ONLY_NO_TASK, taskNames: [""] };
   let at = 0;
@@ -100,13 +100,14 @@ export function runOf(calls: Calls): CallRun {
   return { ...calls, column: (name) => ({ offsets: calls[name].subarray(0, calls.length), base: 0 }) };
 }
 
-/** One after the other. A task that is in several runs is listed several times. */
-export function joinCalls(runs: CallRun[]): Calls {
-  const calls = allocateCalls(runs.reduce((sum, { length }) => sum + length, 0));
+/** One after the other, in the columns of `room` if they fit. A task that is in several runs is listed several times. */
+export function joinCalls(runs: CallRun[], room?: Calls): Calls {
+  const length = runs.reduce((sum, run) => sum + run.length, 0);
+  const calls = room && length <= room.length ? { ...room, length, taskNames: [""] } : allocateCalls(length);
   calls.taskHashes = new Float64Array(runs.reduce((sum, run) => sum + run.taskNames.length - 1, 1));
   let start = 0;
-  for (const { length, column, taskHashes, taskNames } of runs) {
-    const end = start + length;
+  for (const { column, taskHashes, taskNames, ...run } of runs) {
+    const end = start + run.length;
     for (const name of COLUMNS) expandColumn(column(name), calls[name].subarray(start, end));
     const earlierTasks = calls.taskNames.length - 1;
     for (let row = start; row < end; row++) if (calls.task[row] !== NO_TASK) calls.task[row]! += earlierTasks;

@@ -3,7 +3,7 @@ import { type Calls, rowsWhere, takeCalls } from "./calls";
 import { dayOf } from "./days";
 import type { Snapshot } from "./snapshot";
 import type { Block, WriteTx } from "./store";
-import { updateDay } from "./summary-blocks";
+import { updateDay } from "./summarise";
 
 /**
  * Writes blocks again without the matching calls, and recounts the days that lost any.

@@ -1,3 +1,4 @@
+import { reusable } from "@/lib/garbage";
 import { BLOCK_CALLS, type BlockData, type PartName, readBlocks, taskHashesOf } from "./call-blocks";
 import { allocateCalls, type Calls, type ColumnName } from "./calls";
 import { expandColumn, gatherColumn } from "./columns";
@@ -15,8 +16,8 @@ export interface Collector {
   add(calls: Calls, placeOf: (row: number) => number, block: Block): void;
 }
 
-/** Room for one block, kept from scan to scan. `fills` has the number that a column is full of, if any. */
-const spareRooms: { room: Calls; fills: Map<ColumnName, number> }[] = [];
+/** Room for one block. `fills` has the number that a column is full of, if any. */
+const rooms = reusable(() => ({ room: allocateCalls(BLOCK_CALLS), fills: new Map<ColumnName, number>() }));
 
 /** Streams the matching calls of some blocks through the collectors, in bounded memory. */
 export async function scan(
@@ -28,7 +29,7 @@ export async function scan(
   const asked = new Set(collectors.flatMap(({ columns }) => columns));
   if (asked.has("task")) asked.add("taskHashes");
   const names = [...asked].filter((name) => name !== "taskHashes");
-  const { room, fills } = spareRooms.pop() ?? { room: allocateCalls(BLOCK_CALLS), fills: new Map() };
+  const { room, fills } = rooms.take();
   const calls = allocateCalls(0);
   const select = createSelector(filter);
 
@@ -64,7 +65,7 @@ export async function scan(
       for (const collector of collectors) collector.add(calls, placeOf, block);
     }
   }
-  spareRooms[0] = { room, fills };
+  rooms.giveBack({ room, fills });
 }
 
 /** Runs of blocks that together are no larger than a full one. */

@@ -1,16 +1,20 @@
+import { reusable } from "@/lib/garbage";
 import { addCallBlock, BLOCK_CALLS, readCalls } from "./call-blocks";
-import { type Calls, groupRows, joinCalls, runOf, takeCalls } from "./calls";
+import { allocateCalls, type Calls, groupRows, joinCalls, runOf, takeCalls } from "./calls";
 import { DAY_MS, dayOf } from "./days";
 import type { Snapshot } from "./snapshot";
 import type { State } from "./state";
 import type { WriteTx } from "./store";
-import { updateDay } from "./summary-blocks";
+import { updateDay } from "./summarise";
 
 /** Every query reads the whole log, so it is kept this short. */
 const MAX_LOG_CALLS = 2 * BLOCK_CALLS;
 const MAX_LOG_BLOCKS = 256;
 /** A day's block below this size is written again with the day's next calls. */
 const SMALL_BLOCK_CALLS = BLOCK_CALLS / 4;
+
+/** For the log, with the commit that fills it. */
+const rooms = reusable(() => allocateCalls(MAX_LOG_CALLS + BLOCK_CALLS));
 
 export async function appendToLog(tx: WriteTx, state: State, calls: Calls): Promise<void> {
   for (let start = 0; start < calls.length; start += BLOCK_CALLS) {
@@ -29,7 +33,8 @@ export function isLogFull({ logCalls, logBlocks }: State): boolean {
 /** Moves the log's calls into the blocks and the summaries of their days. The caller saves the state. */
 export async function sealLog(tx: WriteTx, snapshot: Snapshot): Promise<void> {
   const log = await tx.blocks({ kind: "log" });
-  const calls = await readCalls(tx, log);
+  const room = rooms.take();
+  const calls = await readCalls(tx, log, room);
   await tx.removeBlocks(log.map(({ id }) => id));
   snapshot.state.logBlocks = 0;
   snapshot.state.logCalls = 0;
@@ -40,6 +45,7 @@ export async function sealLog(tx: WriteTx, snapshot: Snapshot): Promise<void> {
     if (ofDay.length > 0)
       await addToDay(tx, snapshot, ofDay.length === calls.length ? calls : takeCalls(calls, ofDay));
   }
+  rooms.giveBack(room);
 }
 
 async function addToDay(tx: WriteTx, snapshot: Snapshot, calls: Calls): Promise<void> {
@@ -56,7 +62,10 @@ async function addToDay(tx: WriteTx, snapshot: Snapshot, calls: Calls): Promise<
 async function addDayBlocks(tx: WriteTx, calls: Calls, seriesCount: number): Promise<void> {
   const size = Math.ceil(calls.length / Math.ceil(calls.length / BLOCK_CALLS));
   for (let start = 0; start < calls.length; start += size) {
-    const { rows } = groupRows(calls.series.subarray(start, start + size), seriesCount);
+    const { rows } = groupRows(
+      calls.series.subarray(start, Math.min(start + size, calls.length)),
+      seriesCount,
+    );
     for (let i = 0; i < rows.length; i++) rows[i]! += start;
     await addCallBlock(tx, "calls", takeCalls(calls, rows));
   }

@@ -24,6 +24,7 @@ for (let cell = 0; cell < CELLS; ) {
 }
 
 const WORDS = (bucketValues.length >> 5) + 1;
+const listed = new Int32Array(WORDS << 5);
 
 /** How many binary digits a whole number has. */
 export function digitsOf(value: number): number {
@@ -61,13 +62,17 @@ export class Sketch {
   private readonly used = new Int32Array(WORDS);
 
   add(value: number): void {
-    this.count++;
-    this.sum += value;
-    if (value < this.min) this.min = value;
-    if (value > this.max) this.max = value;
+    this.include(1, value, value, value);
     const bucket = bucketOf(value);
     this.counts[bucket]!++;
     this.used[bucket >> 5]! |= 1 << bucket;
+  }
+
+  private include(count: number, sum: number, min: number, max: number): void {
+    this.count += count;
+    this.sum += sum;
+    if (min < this.min) this.min = min;
+    if (max > this.max) this.max = max;
   }
 
   clear(): void {
@@ -93,17 +98,46 @@ export class Sketch {
     if (this.count > 1) writer.write(this.max);
     if (this.count <= 2) return;
     writer.write(this.sum);
+    const { bytes } = writer;
+    let at = writer.length | 0;
     let previous = bucketOf(this.min);
-    for (let word = previous >> 5, last = bucketOf(this.max) >> 5; word <= last; word++) {
-      // Merging sets no bits, to keep its loop short.
-      for (let bits = this.merged ? -1 : this.used[word]!; bits !== 0; bits &= bits - 1) {
-        const bucket = (word << 5) + 31 - Math.clz32(bits & -bits);
-        if (counts[bucket] === 0) continue;
-        writer.write(bucket - previous);
-        writer.write(counts[bucket]!);
-        previous = bucket;
+    for (let i = 0, length = this.listBuckets(); i < length; i++) {
+      const bucket = listed[i]!;
+      const step = bucket - previous;
+      const count = counts[bucket]!;
+      previous = bucket;
+      if ((step | count) < 128) {
+        bytes[at] = step;
+        bytes[at + 1] = count;
+        at = (at + 2) | 0;
+      } else {
+        writer.length = at;
+        writer.write(step);
+        writer.write(count);
+        at = writer.length | 0;
       }
     }
+    writer.length = at;
+  }
+
+  /** Puts the buckets in use into `listed`, smallest first, and returns their number. */
+  private listBuckets(): number {
+    const { counts, used } = this;
+    const first = bucketOf(this.min);
+    const last = bucketOf(this.max);
+    let length = 0;
+    if (this.merged) {
+      // Merging sets no bits, to keep its loop short. Whether a bucket is empty is a toss-up, so there is no branch on it.
+      for (let bucket = first; bucket <= last; bucket++) {
+        listed[length] = bucket;
+        length += (0 - counts[bucket]!) >>> 31;
+      }
+      return length;
+    }
+    for (let word = first >> 5; word <= last >> 5; word++)
+      for (let bits = used[word]!; bits !== 0; bits &= bits - 1)
+        listed[length++] = (word << 5) + 31 - Math.clz32(bits & -bits);
+    return length;
   }
 
   /** Adds a written sketch that runs up to `end`. */
@@ -115,11 +149,9 @@ export class Sketch {
       return;
     }
     const min = reader.read();
+    const max = reader.read();
+    this.include(added, reader.read(), min, max);
     this.merged = true;
-    this.count += added;
-    this.min = Math.min(this.min, min);
-    this.max = Math.max(this.max, reader.read());
-    this.sum += reader.read();
     const { counts } = this;
     const { bytes } = reader;
     let bucket = bucketOf(min);
@@ -139,6 +171,21 @@ export class Sketch {
       }
     }
     reader.at = end;
+  }
+
+  /** Keeps of each value only how many binary digits it has, which takes far less room. */
+  coarsen(): void {
+    const { counts } = this;
+    let kept = -1;
+    for (let i = 0, length = this.count > 0 ? this.listBuckets() : 0; i < length; i++) {
+      const bucket = listed[i]!;
+      if (kept < 0 || digitsOf(bucketValues[bucket]!) > digitsOf(bucketValues[kept]!)) kept = bucket;
+      else {
+        counts[kept]! += counts[bucket]!;
+        counts[bucket] = 0;
+      }
+    }
+    this.merged = true;
   }
 
   /** Visits the buckets in use, smallest first. */

@@ -3,8 +3,7 @@ import { readRules, type SeriesRules } from "./rules";
 import { type Series, SeriesTable } from "./series";
 import { readState, type State } from "./state";
 import type { ReadTx, Store } from "./store";
-import type { Counter } from "./summary-blocks";
-import { EVERY_FAMILY } from "./tally";
+import type { Counter } from "./summarise";
 
 /** What gives meaning to the stored numbers, as of one transaction. */
 export interface Snapshot extends Counter {
@@ -40,6 +39,5 @@ export async function snapshotOf(
     rulesHash: rules.hash,
     prunedBeforeMs: state.prunedBeforeMs,
     rulesOf: (id) => (known[id] ??= rules.of(series[id]!)),
-    familyOf: () => EVERY_FAMILY,
   };
 }

@@ -17,7 +17,7 @@ export interface ReadTx {
   /** The blocks, of one kind or of all, that overlap `[fromMs, toMs)`, in order of id. */
   blocks(filter?: { kind?: BlockKind; fromMs?: number; toMs?: number }): Promise<Block[]>;
   /** Those of the numbered parts that each block has. */
-  parts(blockIds: number[], parts: number[]): Promise<Part[]>;
+  parts(blockIds: number[], parts: number[] | "all"): Promise<Part[]>;
   /** Documents by key. Missing keys are left out. */
   getDocuments(kind: string, keys: string[]): Promise<Document[]>;
   /** Documents in bytewise order of key, from `from` up to but excluding `to`. */
@@ -27,8 +27,8 @@ export interface ReadTx {
 }
 
 export interface WriteTx extends ReadTx {
-  /** Stores a block under an id that no other block of this database has or had. A part's number is its index. */
-  addBlock(block: Omit<Block, "id">, parts: Uint8Array[]): Promise<void>;
+  /** Stores a block under an id that no other block of this database has or had. `parts` may read as it goes. */
+  addBlock(block: Omit<Block, "id">, parts: Iterable<NewPart> | AsyncIterable<NewPart>): Promise<void>;
   removeBlocks(ids: number[]): Promise<void>;
   /** Inserts or replaces documents with distinct keys. */
   putDocuments(kind: string, documents: Document[]): Promise<void>;
@@ -51,10 +51,13 @@ export interface Block {
   rules: number;
 }
 
-export interface Part {
-  block: number;
+export interface NewPart {
   part: number;
   data: Uint8Array;
+}
+
+export interface Part extends NewPart {
+  block: number;
 }
 
 export interface Document {

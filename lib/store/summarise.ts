@@ -1,85 +1,97 @@
-import { allocateCalls, type Calls, groupRows } from "./calls";
+import { batchCollector } from "./batches";
+import { countCalls } from "./call-blocks";
+import type { Calls } from "./calls";
+import { DAY_MS, type Freshness, isDaySummary } from "./days";
 import type { SeriesRules } from "./rules";
-import type { Collector } from "./scan";
-import { createBuilder, type Summary } from "./summary";
-import { RES_BYTES_COLUMNS, TALLIED_COLUMNS } from "./tally";
+import { scan } from "./scan";
+import { NO_FILTER } from "./select-rows";
+import type { Block, ReadTx, WriteTx } from "./store";
+import { mergeShards, type Summary, shardOf, shardsOf } from "./summary";
+import { addSummaryBlock, readIndexes, readShards } from "./summary-blocks";
 
-/** What summarising needs to know of each series, by id. */
-export interface Judge {
+/** What is needed to count summaries. */
+export interface Counter extends Freshness {
   seriesCount: number;
   rulesOf(series: number): SeriesRules;
-  /** The one family that is wanted, `EVERY_FAMILY` or `RES_BYTES_ONLY`. */
-  familyOf(series: number): number;
 }
 
-/** Several series are counted as one: each goes into the record of the series at its id in `into`. */
-export interface Folding {
-  into: Int32Array;
-  /** How many records that leaves. */
-  count: number;
-  resBytesOnly: boolean;
-}
+/** With fewer calls than this for each series, a summary takes about as much room as they do, and as long to read. */
+export const CALLS_PER_SERIES = 8;
 
-/** A record costs as much as several calls, so calls are gathered until each record can expect this many. */
-const CALLS_PER_RECORD = 8;
-const LEAST_BATCH = 131_072;
-const MOST_BATCH = 524_288;
+/** Stores a summary of a period, from blocks that between them hold each of its calls once, but for those in `added`. */
+export async function summarisePeriod(
+  tx: WriteTx,
+  { fromMs, spanMs }: { fromMs: number; spanMs: number },
+  { seriesCount, rulesOf, rulesHash }: Counter,
+  blocks: Block[],
+  added?: Calls,
+): Promise<void> {
+  const { summaries, raw } = byKind(blocks);
+  const addedCalls = added?.length ?? 0;
+  /** By shard: what the raw calls add to it. */
+  const counted = new Map<number, Summary[]>();
+  for (const index of await readIndexes(tx, summaries, seriesCount)) counted.set(shardOf(index), []);
+  const collector = batchCollector(
+    { count: seriesCount, rulesOf },
+    countCalls(raw) + addedCalls,
+    (records) => {
+      for (const shard of shardsOf(records, seriesCount))
+        counted.set(shardOf(shard.index), [...(counted.get(shardOf(shard.index)) ?? []), shard]);
+    },
+  );
+  await scan(tx, raw, NO_FILTER, [collector]);
+  if (added) collector.add(added);
+  collector.finish();
 
-/** The last batch of the usual size. Fresh memory is slow to touch. */
-const spareBatches: Calls[] = [];
-
-export function summarise(calls: Calls, judge: Judge): Summary {
-  const builder = createBuilder();
-  const { rows, starts } = groupRows(calls.series.subarray(0, calls.length), judge.seriesCount);
-  for (let series = 0; series < judge.seriesCount; series++) {
-    if (starts[series] === starts[series + 1]) continue;
-    const family = judge.familyOf(series);
-    builder.tally.addCalls(
-      calls,
-      rows.subarray(starts[series], starts[series + 1]),
-      judge.rulesOf(series),
-      family,
-    );
-    builder.finishSeries(series, family);
+  async function* merged(): AsyncGenerator<Summary> {
+    for (const [shard, own] of counted)
+      yield mergeShards([...own, ...(await readShards(tx, summaries, shard))]);
   }
-  return builder.finish();
+  await addSummaryBlock(tx, merged(), {
+    firstMs: fromMs,
+    lastMs: fromMs + spanMs - 1,
+    calls: countCalls(blocks) + addedCalls,
+    rules: rulesHash,
+  });
 }
 
-/** Summarises what a scan of at most `mostCalls` finds, into as few summaries as bounded memory allows. */
-export function summaryCollector(
-  judge: Judge,
-  mostCalls: number,
-  folding?: Folding,
-): Collector & { finish(): Summary[] } {
-  const columns = folding?.resBytesOnly ? RES_BYTES_COLUMNS : TALLIED_COLUMNS;
-  const capacity = Math.min(mostCalls, MOST_BATCH, CALLS_PER_RECORD * (folding?.count ?? judge.seriesCount));
-  const summaries: Summary[] = [];
-  let batch: Calls | undefined;
+/**
+ * Follows a change to a day's blocks. `added` are the calls that they have gained, if they have lost none.
+ * The longer summaries that include the day go, and upkeep builds them again.
+ */
+export async function updateDay(tx: WriteTx, day: number, counter: Counter, added?: Calls): Promise<void> {
+  const blocks = await tx.blocks({ fromMs: day, toMs: day + DAY_MS });
+  const period = { fromMs: day, spanMs: DAY_MS };
+  const calls = blocks.filter(({ kind }) => kind === "calls");
+  const current = blocks.find((block) => isDaySummary(block) && block.rules === counter.rulesHash);
+  if (current && added) await summarisePeriod(tx, period, counter, [current], added);
+  else if (await isDense(tx, calls, counter.seriesCount)) await summarisePeriod(tx, period, counter, calls);
+  await tx.removeBlocks(byKind(blocks).summaries.map(({ id }) => id));
+}
 
-  function flush(): void {
-    if (batch?.length) summaries.push(summarise(batch, judge));
-    if (batch) batch.length = 0;
-  }
+async function isDense(tx: ReadTx, blocks: Block[], seriesCount: number): Promise<boolean> {
+  const most = countCalls(blocks) / CALLS_PER_SERIES;
+  if (most < 1 || seriesCount <= most) return most >= 1;
+  return (await calledSeries(tx, blocks, seriesCount)).reduce((sum, called) => sum + called, 0) <= most;
+}
 
+/** 1 at the id of each series that has a call in the blocks, which may be of any kind. */
+export async function calledSeries(tx: ReadTx, blocks: Block[], seriesCount: number): Promise<Uint8Array> {
+  const called = new Uint8Array(seriesCount);
+  const add = ({ series, length }: { series: Int32Array; length: number }) => {
+    for (let row = 0; row < length; row++) called[series[row]!] = 1;
+  };
+  const { summaries, raw } = byKind(blocks);
+  for (const block of summaries)
+    for (const { series } of await readIndexes(tx, [block], seriesCount))
+      add({ series, length: series.length });
+  await scan(tx, raw, NO_FILTER, [{ columns: ["series"], add }]);
+  return called;
+}
+
+function byKind(blocks: Block[]) {
   return {
-    columns,
-    add(calls) {
-      batch ??= Object.assign(
-        capacity > LEAST_BATCH
-          ? allocateCalls(capacity, columns)
-          : (spareBatches.pop() ?? allocateCalls(LEAST_BATCH, TALLIED_COLUMNS)),
-        { length: 0 },
-      );
-      if (batch.length + calls.length > batch.series.length) flush();
-      const { series, length: start } = batch;
-      for (const name of columns) batch[name].set(calls[name].subarray(0, calls.length), start);
-      batch.length += calls.length;
-      if (folding) for (let row = start; row < batch.length; row++) series[row] = folding.into[series[row]!]!;
-    },
-    finish() {
-      flush();
-      if (batch && capacity <= LEAST_BATCH) spareBatches[0] = batch;
-      return summaries;
-    },
+    summaries: blocks.filter(({ kind }) => kind === "summary"),
+    raw: blocks.filter(({ kind }) => kind !== "summary"),
   };
 }

@@ -17,13 +17,25 @@ export interface Summary {
   records: Uint8Array;
 }
 
+/** Calls or their records, ready to be tallied by series or by group. */
+export interface Records {
+  /** 0 if it has no calls. */
+  count(id: number): number;
+  addTo(tally: Tally, id: number, family: number): void;
+}
+
+/** The series ids of a shard start at a multiple of this. It is part of the storage format. */
+const SHARD_SERIES = 256;
+
 /** Shared, as a summary is built in one go. */
 const writer = new ByteWriter();
+const tally = new Tally();
 /** The writer keeps no more room than this between summaries. */
-const KEPT_BYTES = 8 * 1024 * 1024;
+const KEPT_BYTES = 4 * 1024 * 1024;
 
 export function createBuilder() {
   writer.length = 0;
+  tally.clear();
   const [series, offset, sized, resBytes]: [number[], number[], number[], number[]] = [[], [], [], []];
   const addRow = (id: number, count: number, sum: number) => {
     series.push(id);
@@ -32,12 +44,12 @@ export function createBuilder() {
     resBytes.push(sum);
   };
   return {
-    tally: new Tally(),
+    tally,
     /** Writes the tally as the record of a series, and clears it. */
     finishSeries(id: number, family: number) {
-      addRow(id, this.tally.resBytes.count, this.tally.resBytes.sum);
-      this.tally.write(writer, family);
-      this.tally.clear();
+      addRow(id, tally.resBytes.count, tally.resBytes.sum);
+      tally.write(writer, family);
+      tally.clear();
     },
     copySeries({ index, records }: Summary, row: number) {
       const record = records.subarray(index.offset[row], index.offset[row + 1]);
@@ -62,8 +74,8 @@ export function createBuilder() {
   };
 }
 
-/** Finds the records of each series across some summaries. */
-export function locateRecords(summaries: Summary[], seriesCount: number) {
+/** Finds the records of each of `count` groups across some summaries. `groupOf` is negative for a series in none. */
+export function locateRecords(summaries: Summary[], count: number, groupOf = (series: number) => series) {
   const total = summaries.reduce((sum, { index }) => sum + index.series.length, 0);
   const series = new Int32Array(total);
   const owners = new Int32Array(total);
@@ -75,7 +87,11 @@ export function locateRecords(summaries: Summary[], seriesCount: number) {
     owners.fill(owner, at, at + index.series.length);
     at += index.series.length;
   }
-  const { rows, starts } = groupRows(series, seriesCount);
+  for (let i = 0; i < total; i++) {
+    const group = groupOf(series[i]!);
+    series[i] = group < 0 ? count : group;
+  }
+  const { rows, starts } = groupRows(series, count + 1);
   const reader = new ByteReader();
   const forEach = (id: number, visit: (summary: Summary, row: number) => void) => {
     for (let i = starts[id]!; i < starts[id + 1]!; i++) {
@@ -95,40 +111,42 @@ export function locateRecords(summaries: Summary[], seriesCount: number) {
   };
 }
 
-/** Merges summaries that hold every family, leaving out the series that `keep` refuses. */
-export function mergeSummaries(
-  summaries: Summary[],
-  seriesCount: number,
-  keep = (_series: number) => true,
-): Summary {
-  const builder = createBuilder();
-  const records = locateRecords(summaries, seriesCount);
-  for (let series = 0; series < seriesCount; series++) {
-    if (records.count(series) === 0 || !keep(series)) continue;
-    if (records.count(series) === 1) {
-      records.forEach(series, builder.copySeries);
-    } else {
+export function shardCount(seriesCount: number): number {
+  return Math.ceil(seriesCount / SHARD_SERIES);
+}
+
+/** For the index of a shard that has calls. */
+export function shardOf({ series }: SummaryIndex): number {
+  return Math.floor(series[0]! / SHARD_SERIES);
+}
+
+/** The shards that have calls, with a record of every family for each series. */
+export function* shardsOf(records: Records, seriesCount: number): Generator<Summary> {
+  for (let first = 0; first < seriesCount; first += SHARD_SERIES) {
+    let builder: ReturnType<typeof createBuilder> | undefined;
+    for (let series = first; series < Math.min(first + SHARD_SERIES, seriesCount); series++) {
+      if (records.count(series) === 0) continue;
+      builder ??= createBuilder();
       records.addTo(builder.tally, series, EVERY_FAMILY);
       builder.finishSeries(series, EVERY_FAMILY);
     }
+    if (builder) yield builder.finish();
   }
-  return builder.finish();
 }
 
-/** Adds each record into that of the series at its id in `into`, or leaves it out at -1, and keeps only one family. */
-export function foldSummary(
-  { index, records }: Summary,
-  into: Int32Array,
-  familyOf: (series: number) => number,
-): Summary {
+/** Merges one shard of several summaries, leaving out the series that `keep` refuses. */
+export function mergeShards(shards: Summary[], keep = (_series: number) => true): Summary {
+  const first = shardOf(shards[0]!.index) * SHARD_SERIES;
   const builder = createBuilder();
-  const leftOut = into.length;
-  const series = index.series.map((id) => ((into[id] ?? -1) < 0 ? leftOut : into[id]!));
-  const located = locateRecords([{ index: { ...index, series }, records }], leftOut + 1);
-  for (let id = 0; id < leftOut; id++) {
-    if (located.count(id) === 0) continue;
-    located.addTo(builder.tally, id, familyOf(id));
-    builder.finishSeries(id, familyOf(id));
+  const records = locateRecords(shards, SHARD_SERIES, (series) => series - first);
+  for (let at = 0; at < SHARD_SERIES; at++) {
+    if (records.count(at) === 0 || !keep(first + at)) continue;
+    if (records.count(at) === 1) {
+      records.forEach(at, builder.copySeries);
+    } else {
+      records.addTo(builder.tally, at, EVERY_FAMILY);
+      builder.finishSeries(first + at, EVERY_FAMILY);
+    }
   }
   return builder.finish();
 }

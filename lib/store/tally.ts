@@ -61,47 +61,53 @@ export class Tally {
   private readonly sizes = [this.resBytes, this.reqBytes, this.durationUs];
   private readonly verdict = new Verdict();
 
-  /** Adds the calls in `rows`, which are all judged by `rules`. */
-  addCalls(calls: Calls, rows: Int32Array, rules: SeriesRules, family: number): void {
+  /** Adds the rows from `from` up to `to`, which are all judged by `rules`. */
+  addCalls(calls: Calls, from: number, to: number, rules: SeriesRules, family: number): void {
     const { sums } = this;
-    sums[SUM.calls]! += rows.length;
-    for (let i = 0; i < rows.length; i++) {
-      const row = rows[i]!;
-      const ts = calls.ts[row]!;
-      if (ts < this.firstMs) this.firstMs = ts;
-      if (ts > this.lastMs) this.lastMs = ts;
-      if (calls.resBytes[row] !== UNKNOWN) this.resBytes.add(calls.resBytes[row]!);
+    const { ts, flags, resBytes, reqBytes, tokens, durationUs, measuredSends, measuredNanoUsd } = calls;
+    sums[SUM.calls]! += to - from;
+    for (let row = from; row < to; row++) {
+      if (ts[row]! < this.firstMs) this.firstMs = ts[row]!;
+      if (ts[row]! > this.lastMs) this.lastMs = ts[row]!;
+      if (resBytes[row] !== UNKNOWN) this.resBytes.add(resBytes[row]!);
       if (family === RES_BYTES_ONLY) continue;
-      const flags = calls.flags[row]!;
-      if (flags & FLAG.error) sums[SUM.errors]!++;
-      if (flags & FLAG.uncertain) sums[SUM.uncertain]!++;
-      if (calls.tokens[row] !== UNKNOWN) sums[SUM.basis + ((flags >> BASIS_SHIFT) & 3)]!++;
-      if (calls.reqBytes[row] !== UNKNOWN) this.reqBytes.add(calls.reqBytes[row]!);
-      if (calls.durationUs[row] !== UNKNOWN) this.durationUs.add(calls.durationUs[row]!);
-      if (calls.measuredSends[row] !== UNKNOWN) {
+      if (reqBytes[row] !== UNKNOWN) this.reqBytes.add(reqBytes[row]!);
+      if (flags[row]! & FLAG.error) sums[SUM.errors]!++;
+      if (flags[row]! & FLAG.uncertain) sums[SUM.uncertain]!++;
+      if (tokens[row] !== UNKNOWN) sums[SUM.basis + ((flags[row]! >> BASIS_SHIFT) & 3)]!++;
+      if (durationUs[row] !== UNKNOWN) this.durationUs.add(durationUs[row]!);
+      if (measuredSends[row] !== UNKNOWN) {
         sums[SUM.measured]!++;
-        sums[SUM.measuredSends]! += calls.measuredSends[row]!;
+        sums[SUM.measuredSends]! += measuredSends[row]!;
       }
-      if (calls.measuredNanoUsd[row] !== UNKNOWN) {
+      if (measuredNanoUsd[row] !== UNKNOWN) {
         sums[SUM.measuredPriced]!++;
-        sums[SUM.measuredNanoUsd]! += calls.measuredNanoUsd[row]!;
+        sums[SUM.measuredNanoUsd]! += measuredNanoUsd[row]!;
       }
     }
     if (family === RES_BYTES_ONLY) return;
-    if (family !== EVERY_FAMILY) this.addTokens(calls, rows, rules, family, 0);
-    else for (let each = 0; each < FAMILIES.length; each++) this.addTokens(calls, rows, rules, each, each);
+    if (family !== EVERY_FAMILY) this.addTokens(calls, from, to, rules, family, 0);
+    else
+      for (let each = 0; each < FAMILIES.length; each++) this.addTokens(calls, from, to, rules, each, each);
   }
 
-  private addTokens(calls: Calls, rows: Int32Array, rules: SeriesRules, family: number, slot: number): void {
+  private addTokens(
+    calls: Calls,
+    from: number,
+    to: number,
+    rules: SeriesRules,
+    family: number,
+    slot: number,
+  ): void {
     const { verdict } = this;
     const { sums, tokens } = this.families[slot]!;
-    for (let i = 0; i < rows.length; i++) {
-      if (!verdict.judge(calls, rows[i]!, rules, family)) continue;
+    for (let row = from; row < to; row++) {
+      if (!verdict.judge(calls, row, rules, family)) continue;
       tokens.add(verdict.tokens);
       if (verdict.tokens > WARNING_TOKENS) sums[TOKEN_SUM.over10k]!++;
       if (verdict.tokens > LIMIT_TOKENS) sums[TOKEN_SUM.over25k]!++;
-      if (verdict.outcome === "offloaded") sums[TOKEN_SUM.offloaded]!++;
-      if (verdict.outcome === "truncated") sums[TOKEN_SUM.truncated]!++;
+      if (verdict.outcome === "inline") continue;
+      sums[verdict.outcome === "offloaded" ? TOKEN_SUM.offloaded : TOKEN_SUM.truncated]!++;
       sums[TOKEN_SUM.unbilled]! += verdict.tokens - verdict.billed;
       sums[TOKEN_SUM.undelivered]! += verdict.tokens - verdict.delivered;
     }

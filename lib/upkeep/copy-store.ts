@@ -1,11 +1,9 @@
 import { UserError } from "@/lib/errors";
 import { hash53 } from "@/lib/hash";
-import { MOST_PARTS } from "@/lib/store/call-blocks";
 import { type CopyProgress, copyProgress, readState, STATE_KIND } from "@/lib/store/state";
 import type { Block, Document, ReadTx, Store, WriteTx } from "@/lib/store/store";
 
 const DOCUMENTS_PER_STEP = 2000;
-const EVERY_PART = Array.from({ length: MOST_PARTS }, (_, part) => part);
 
 export interface Counts {
   blocks: number;
@@ -25,13 +23,10 @@ export function copyStore(from: Store, to: Store, report: (step: string) => void
     const progress = await to.write((tx) => prepare(tx, fingerprint));
 
     for (const block of blocks.slice(progress.blocks)) {
-      const parts = (await source.parts([block.id], EVERY_PART)).sort((a, b) => a.part - b.part);
+      const parts = await source.parts([block.id], "all");
       progress.blocks++;
       await to.write(async (tx) => {
-        await tx.addBlock(
-          block,
-          parts.map(({ data }) => data),
-        );
+        await tx.addBlock(block, parts);
         await copyProgress.put(tx, "copy", progress);
       });
       report(`${progress.blocks} of ${blocks.length} blocks`);

@@ -12,8 +12,9 @@ import { deleteSeries } from "@/lib/store/series";
 import { readSnapshot, type Snapshot } from "@/lib/store/snapshot";
 import { saveState } from "@/lib/store/state";
 import type { Block, Context, WriteTx } from "@/lib/store/store";
-import { locateRecords, mergeSummaries } from "@/lib/store/summary";
-import { addSummaryBlock, calledSeries, readSummary } from "@/lib/store/summary-blocks";
+import { calledSeries } from "@/lib/store/summarise";
+import { locateRecords, mergeShards } from "@/lib/store/summary";
+import { addSummaryBlock, readShards } from "@/lib/store/summary-blocks";
 import { SUM, Tally } from "@/lib/store/tally";
 import { forgetImportedKeys } from "@/lib/store/untimed-keys";
 import { discardDocuments, flagged } from "./discard";
@@ -93,20 +94,17 @@ export async function deleteMatching({ store }: Context, deletion: Deletion): Pr
 /** Takes one server, or everything, out of a day that has only its summary, and returns how many calls went. */
 async function trimSummary(
   tx: WriteTx,
-  { series, seriesCount }: Snapshot,
+  { series }: Snapshot,
   blocks: Block[],
   server?: string,
 ): Promise<number> {
   const day = blocks.find(isDaySummary);
   if (!day) return 0;
-  const rest = mergeSummaries(
-    [await readSummary(tx, day)],
-    seriesCount,
-    (id) => server !== undefined && series[id]?.server !== server,
+  const rest = (await readShards(tx, [day])).map((shard) =>
+    mergeShards([shard], (id) => server !== undefined && series[id]?.server !== server),
   );
   const tally = new Tally();
-  const records = locateRecords([rest], seriesCount);
-  for (const id of rest.index.series) records.addTo(tally, id, 0);
+  locateRecords(rest, 1, () => 0).addTo(tally, 0, 0);
   const calls = tally.sums[SUM.calls]!;
   await tx.removeBlocks(blocks.filter(({ kind }) => kind === "summary").map(({ id }) => id));
   if (calls > 0) await addSummaryBlock(tx, rest, { ...day, calls });

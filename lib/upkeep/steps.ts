@@ -13,7 +13,7 @@ import { sealLog } from "@/lib/store/seal";
 import { readSnapshot, type Snapshot } from "@/lib/store/snapshot";
 import { saveState } from "@/lib/store/state";
 import type { Block, Context, ReadTx, WriteTx } from "@/lib/store/store";
-import { CALLS_PER_SERIES, summarisePeriod, updateDay } from "@/lib/store/summary-blocks";
+import { CALLS_PER_SERIES, summarisePeriod, updateDay } from "@/lib/store/summarise";
 import { expiredPostedKeys, forgetPostedKeys } from "@/lib/store/untimed-keys";
 import { discardDocuments } from "./discard";
 

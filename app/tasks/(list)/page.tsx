@@ -17,9 +17,9 @@ export const metadata = { title: "Tasks" };
 
 export default page(async ({ service, query, params, viewer }) => {
   const revision = await service.revision();
-  const [{ tasks, total, offset, limit, assumed, per_task }, board] = await Promise.all([
+  const [{ tasks, total, offset, limit, assumed, per_task }, caveats] = await Promise.all([
     service.tasks(query, parsePaging(params)),
-    service.leaderboard(query),
+    service.caveats(query),
   ]);
   return (
     <>
@@ -43,7 +43,7 @@ export default page(async ({ service, query, params, viewer }) => {
                 : "Each is named by its source."}
             </Verdict>
           </Verdicts>
-          <Caveats {...board} model={query.model} canSetPrices={viewer.isAdmin} />
+          {caveats && <Caveats caveats={caveats} model={query.model} canSetPrices={viewer.isAdmin} />}
           <Card flush title="Costliest tasks" description="Open one to see its calls.">
             <TaskTable tasks={tasks} timeZone={query.timeZone} />
             <Pager path="/tasks" offset={offset} limit={limit} total={total} />

@@ -2,5 +2,5 @@ import { route } from "@/app/api/route-handler";
 import { parseStatuses } from "@/lib/findings/life";
 
 export const GET = route(({ service, query, params }) =>
-  service.findings(query, parseStatuses(params.status)),
+  service.asJson("findings", query, parseStatuses(params.status)),
 );

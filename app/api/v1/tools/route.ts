@@ -1,3 +1,3 @@
 import { route } from "@/app/api/route-handler";
 
-export const GET = route(({ service, query }) => service.leaderboard(query));
+export const GET = route(({ service, query }) => service.asJson("leaderboard", query));

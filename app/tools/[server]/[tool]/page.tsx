@@ -19,6 +19,7 @@ import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Loading } from "@/components/ui/states";
+import { caveatsOf } from "@/lib/query/caveats";
 import { EVERYTHING } from "@/lib/query/query";
 import { flagsOf, restsOnBytes } from "@/lib/report/flags";
 import { ToolInsight } from "./tool-insight";
@@ -68,8 +69,7 @@ export default page(async ({ service, query, viewer }) => {
         <>
           <ToolVerdicts tool={detail.tool} />
           <Caveats
-            tools={[detail.tool]}
-            totals={detail.tool}
+            caveats={caveatsOf([detail.tool], detail.tool)}
             model={query.model}
             canSetPrices={viewer.isAdmin}
           />
