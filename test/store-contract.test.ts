@@ -13,7 +13,7 @@ import { EVERYTHING } from "@/lib/query/query";
 import { changeSettings } from "@/lib/settings/operations";
 import { countCalls } from "@/lib/store/call-blocks";
 import { collection, documentKey } from "@/lib/store/collection";
-import type { Context } from "@/lib/store/store";
+import type { Block, Context } from "@/lib/store/store";
 import { copyStore } from "@/lib/upkeep/copy-store";
 import { deleteCalls } from "@/lib/upkeep/operations";
 import { runUpkeepStep } from "@/lib/upkeep/steps";
@@ -78,6 +78,34 @@ for (const [name, available, create] of [
       );
       expectExactTools(await toolsOf(context), events);
       expect((await facets(context)).calls).toBe(90_000);
+    });
+
+    test("with many tools, only busy days and long runs get summaries, and every answer stays exact", async () => {
+      // 720 series. The first day has 12 calls for each, and each of the next 19 has under 2.
+      const events = [...randomEvents(11, 8600, 1, 40), ...randomEvents(12, 24_000, 20, 40)];
+      const context = await open(events.slice(0, 28_000));
+      await settle(context);
+      await context.sink({ records: events.slice(28_000) });
+      await settle(context);
+      const summaries = await context.store.read((tx) => tx.blocks({ kind: "summary" }));
+      const daysOf = ({ firstMs, lastMs }: Block) => (lastMs + 1 - firstMs) / DAY;
+      expect(summaries.filter((block) => daysOf(block) === 1)).toMatchObject([{ firstMs: START }]);
+      expect(summaries.map(daysOf)).toContain(8);
+      expectExactTools(await toolsOf(context), events);
+      const fromMs = START + DAY / 3;
+      expectExactTools(
+        await toolsOf(context, { fromMs, version: "2" }),
+        events.filter(({ ts, version }) => ts >= fromMs && version === "2"),
+      );
+
+      await changeSettings(context, { retention_days: (NOW - START) / DAY - 10 });
+      await settle(context);
+      await deleteCalls(context, { server: "a" });
+      const left = events.filter(({ server }) => server !== "a");
+      expectExactTools(await toolsOf(context), left);
+      const again = events.filter(({ server, ts }) => server === "a" && ts >= START + 10 * DAY);
+      expect(await context.sink({ records: again })).toMatchObject({ accepted: again.length });
+      expectExactTools(await toolsOf(context), [...left, ...again]);
     });
 
     test("an event counts once, unless it has no id; with no time, once within 24 hours", async () => {

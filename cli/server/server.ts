@@ -27,8 +27,9 @@ const MAX_WAITING_OPERATIONS = 512;
 
 export async function startServer(options: ServerOptions): Promise<{ port: number; stop(): Promise<void> }> {
   const { db, host, port } = options;
-  // On a large machine V8 lets each thread's heap grow fourfold between collections.
-  setFlagsFromString("--heap-growing-percent=50");
+  // On a large machine V8 lets each thread's heap grow fourfold between collections. It also takes a query's objects
+  // for lasting ones, once some have outlived a collection, and puts them where only a full one frees them.
+  setFlagsFromString("--heap-growing-percent=20 --no-allocation-site-pretenuring");
   const writer = startThread<WriterFunctions>("writer", { db });
   const reader = startThread<ReaderFunctions>("reader", { db }, { maxYoungGenerationSizeMb: 24 });
   // An upload may take long; one that stalls is cut off where it is read.

@@ -28,9 +28,9 @@ const FEW_DRAWS = 12;
 /** Other requests are answered this often while the tools are gone through. */
 const TURN_MS = 20;
 
-/** By a hash of all that a tool's findings depend on, so only the tools with new calls are looked at again. */
+/** A tool's last findings under some filters, whatever the window, so only the tools with new calls are looked at again. */
 const examined = storeCache<Finding[]>({
-  maxSize: 25_000,
+  maxSize: 15_000,
   sizeCalculation: ({ value }) => 1 + 3 * value.length,
 });
 
@@ -58,6 +58,7 @@ export async function allFindings(
 
   const usageIn = usageReader(context);
   const draws = samples.size <= MANY_TOOLS ? DRAWS : FEW_DRAWS;
+  const filters = hash53(JSON.stringify({ ...query, fromMs: null, toMs: null }));
   const found: Finding[] = [];
   let turnEnd = performance.now() + TURN_MS;
   for (const tool of tools.filter(wanted)) {
@@ -73,7 +74,9 @@ export async function allFindings(
     const definition = listed.get(key)?.[0];
     const input: ToolInput = { query, tool, profiles: sizes, sample, use, definition, stretches, draws };
     const hash = hashOf(input, setting.rules.hash);
-    found.push(...(await examined(context.store, [hash], () => toolFindings(setting, input, usageIn))));
+    found.push(
+      ...(await examined(context.store, [key, filters], () => toolFindings(setting, input, usageIn), hash)),
+    );
   }
   for (const server of servers) {
     const tasks = server.tools.reduce(

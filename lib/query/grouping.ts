@@ -18,17 +18,13 @@ export interface Grouping extends Groups {
 /** A tool's series are alike if they are judged and priced the same. A version is one group. */
 export function groupSeries(view: View, unit: Unit): Grouping {
   // For each kind of series, the last tool that had one, and its group there.
-  const kindOf = memoize((_: unknown) =>
-    memoize((_: string) => memoize((_: string) => ({ tool: -1, group: 0 }))),
-  );
+  const kindOf = memoize((_: unknown) => ({ tool: -1, group: 0 }));
   const groupOf = new Int32Array(view.seriesCount).fill(-1);
   const firsts: number[] = [];
   const ends: number[] = [];
   for (const [tool, { series }] of view.byTool().tools.entries()) {
     for (const id of series) {
-      const { client, model, version } = view.series[id]!;
-      const kind =
-        unit === "tool" ? kindOf(view.rulesOf(id).limits)(client)(model) : kindOf(unit)(unit)(version);
+      const kind = kindOf(unit === "tool" ? view.rulesOf(id) : view.series[id]!.version);
       if (kind.tool !== tool) {
         kind.tool = tool;
         kind.group = firsts.push(id) - 1;

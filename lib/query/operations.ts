@@ -38,8 +38,8 @@ const leaderboards = storeCache<Leaderboard>({
 
 export function leaderboard(context: Context, query: Query): Promise<Leaderboard> {
   return withView(context, query, (view) => {
-    const key = [view.state.revision, view.settings, query, Math.floor(context.now() / PRICE_STEP_MS)];
-    return leaderboards(context.store, key, () => rankTools(view));
+    const version = [view.state.revision, view.settings, Math.floor(context.now() / PRICE_STEP_MS)];
+    return leaderboards(context.store, [query], () => rankTools(view), JSON.stringify(version));
   });
 }
 

@@ -69,7 +69,7 @@ async function readFolds(view: View, grouping: Grouping): Promise<Fold[]> {
       addToFold(fold, records, grouping, view);
       return fold;
     };
-    folds.push(await storedFolds(store, [block.id, selection], load));
+    folds.push(await storedFolds(store, [block.firstMs, block.lastMs, selection], load, block.id));
   }
 
   for (const kind of ["calls", "log"]) {
@@ -83,8 +83,8 @@ async function readFolds(view: View, grouping: Grouping): Promise<Fold[]> {
       collector.finish();
       return fold;
     };
-    const key = [blocks.map(({ id }) => id), view.fromMs, view.toMs, selection];
-    if (blocks.length > 0) folds.push(await rawFolds(store, key, load));
+    const key = [kind, view.fromMs, view.toMs, selection];
+    if (blocks.length > 0) folds.push(await rawFolds(store, key, load, blocks.map(({ id }) => id).join()));
   }
   return folds;
 }

@@ -10,25 +10,20 @@ import type { Volume } from "./simulation";
 type Given = Partial<Volume> & Pick<Volume, "call_tokens">;
 
 const PASTED_TASKS = 1000;
-const counts = storeCache<TaskUse[]>({ max: 32, ttl: 600_000 });
+const counts = storeCache<TaskUse[]>({
+  max: 32,
+  maxSize: 60_000,
+  sizeCalculation: ({ value }) => value.length + 1,
+  ttl: 600_000,
+});
 
 /** Counting tasks reads every call, so on much traffic the count is kept until the calls have changed by 1%. */
 export async function cachedTaskUse(context: Context, query: Query, calls: number): Promise<TaskUse[]> {
   if (calls <= 10_000) return taskUse(context, query);
   const hourOf = (ms: number | null) => ms && Math.floor(ms / 3_600_000);
   const { server, tool, client, version, team, builtIn } = query;
-  const key = [
-    server,
-    tool,
-    client,
-    version,
-    team,
-    builtIn,
-    hourOf(query.fromMs),
-    hourOf(query.toMs),
-    Math.round(100 * Math.log(calls)),
-  ];
-  return counts(context.store, key, () => taskUse(context, query));
+  const key = [server, tool, client, version, team, builtIn, hourOf(query.fromMs), hourOf(query.toMs)];
+  return counts(context.store, key, () => taskUse(context, query), Math.round(100 * Math.log(calls)));
 }
 
 /** What the tasks seen between two times come to in 30 days. Less than a day of traffic counts as a day. */

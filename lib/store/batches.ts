@@ -16,7 +16,7 @@ export interface Groups {
 
 /** A group costs as much as several calls, so calls are gathered until each group can expect this many. */
 const CALLS_PER_GROUP = 8;
-const LEAST_BATCH = 131_072;
+const LEAST_BATCH = 98_304;
 const MOST_BATCH = 393_216;
 
 interface Batch {

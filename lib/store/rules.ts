@@ -27,6 +27,7 @@ export interface SeriesRules {
 export interface Rules {
   /** A summary that was counted under another hash is stale. */
   hash: number;
+  /** Gives the same object for series of one client and model that have the same limits. */
   of(series: Series): SeriesRules;
 }
 
@@ -41,12 +42,18 @@ export async function readRules(tx: ReadTx, settings: Settings): Promise<Rules> 
   const declared = await readDeclaredLimits(tx);
   const declaredFor = new Map<string, typeof declared>();
   for (const limit of declared) declaredFor.set(limit.tool, [...(declaredFor.get(limit.tool) ?? []), limit]);
-  const family = memoize(familyIndex);
-  // Series share a few limits, and there can be very many series.
-  const limits = memoize((client: string) =>
-    memoize((builtIn: boolean) =>
-      memoize((declaredChars: number | null) =>
-        limitsFor(clientProfile(client), { tokenLimit: settings.token_limit, declaredChars, builtIn }),
+  // There can be very many series, and those that are judged alike share one object.
+  const shared = memoize((client: string) =>
+    memoize((model: string) =>
+      memoize((builtIn: boolean) =>
+        memoize((declaredChars: number | null) => ({
+          family: familyIndex(model),
+          limits: limitsFor(clientProfile(client), {
+            tokenLimit: settings.token_limit,
+            declaredChars,
+            builtIn,
+          }),
+        })),
       ),
     ),
   );
@@ -56,10 +63,7 @@ export async function readRules(tx: ReadTx, settings: Settings): Promise<Rules> 
       const own = declaredFor.get(tool)?.filter((limit) => limit.server === server);
       const limit =
         own?.find((entry) => entry.version === version) ?? own?.find((entry) => entry.version === null);
-      return {
-        family: family(model),
-        limits: limits(client)(server === BUILT_IN_SERVER)(limit?.chars ?? null),
-      };
+      return shared(client)(model)(server === BUILT_IN_SERVER)(limit?.chars ?? null);
     },
   };
 }

@@ -52,6 +52,27 @@ test("written and merged sketches keep exact totals, and percentiles within 1%",
   );
 });
 
+test("a coarsened sketch still knows how many of its values have each number of binary digits", () => {
+  fc.assert(
+    fc.property(fc.array(sizes, { minLength: 1, maxLength: 300, size: "max" }), (values) => {
+      const sketch = new Sketch();
+      for (const value of values) sketch.add(value);
+      sketch.coarsen();
+      const writer = new ByteWriter();
+      sketch.write(writer);
+      const read = new Sketch();
+      read.merge(Object.assign(new ByteReader(), { bytes: writer.bytes }), writer.length);
+      const kept: number[] = [];
+      read.forEach((value, count) => {
+        kept.push(...Array(count).fill(value));
+      });
+      const digits = (list: number[]) =>
+        list.map((value) => (value === 0 ? 0 : value.toString(2).length)).sort();
+      expect(digits(kept)).toEqual(digits(values));
+    }),
+  );
+});
+
 test("columns come back as they went in, from any position in memory", () => {
   const time = fc.integer({ min: 1.7e12, max: 1.7e12 + 1e8 });
   const lists = fc.oneof(

@@ -12,7 +12,7 @@ const PRICES: Record<string, number[] | undefined> = {
 
 const SERVERS: string[] = ["a", "b", "rare", ...Array(7).fill(["a", "b"]).flat()];
 
-export function randomEvents(seed: number, count: number, days: number) {
+export function randomEvents(seed: number, count: number, days: number, tools = 4) {
   const random = seeded(seed);
   return Array.from({ length: count }, (_, index) => {
     const bytes = random.next() < 0.05 ? undefined : random.heavy(6000, 1.8);
@@ -20,7 +20,7 @@ export function randomEvents(seed: number, count: number, days: number) {
       id: `${seed}-${index}`,
       ts: START + random.below(days * DAY),
       server: random.pick(SERVERS),
-      tool: `tool-${random.below(4)}`,
+      tool: `tool-${random.below(tools)}`,
       version: random.pick(["1", "2"]),
       task: random.next() < 0.02 ? undefined : `task-${random.below(count / 20)}`,
       model: random.pick(["claude-sonnet-5-5", "claude-opus-5-5", "claude-opus-9-9"]),
