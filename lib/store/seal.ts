@@ -10,8 +10,11 @@ import { updateDay } from "./summarise";
 /** Every query reads the whole log, so it is kept this short. */
 const MAX_LOG_CALLS = 2 * BLOCK_CALLS;
 const MAX_LOG_BLOCKS = 256;
+/** A seal writes the summary of each day that gains a call. After one that wrote many again, the log may grow longer. */
+const DAYS_PER_LOG = 4;
+const MOST_STRETCH = 4;
 /** A day's block below this size is written again with the day's next calls. */
-const SMALL_BLOCK_CALLS = BLOCK_CALLS / 4;
+const SMALL_BLOCK_CALLS = BLOCK_CALLS / 2;
 
 /** For the log, with the commit that fills it. */
 const rooms = reusable(() => allocateCalls(MAX_LOG_CALLS + BLOCK_CALLS));
@@ -26,8 +29,9 @@ export async function appendToLog(tx: WriteTx, state: State, calls: Calls): Prom
   state.logCalls += calls.length;
 }
 
-export function isLogFull({ logCalls, logBlocks }: State): boolean {
-  return logCalls >= MAX_LOG_CALLS || logBlocks >= MAX_LOG_BLOCKS;
+export function isLogFull({ logCalls, logBlocks, rewrittenDays }: State): boolean {
+  const stretch = Math.min(Math.max(1, rewrittenDays / DAYS_PER_LOG), MOST_STRETCH);
+  return logCalls >= MAX_LOG_CALLS * stretch || logBlocks >= MAX_LOG_BLOCKS;
 }
 
 /** Moves the log's calls into the blocks and the summaries of their days. The caller saves the state. */
@@ -38,6 +42,7 @@ export async function sealLog(tx: WriteTx, snapshot: Snapshot): Promise<void> {
   await tx.removeBlocks(log.map(({ id }) => id));
   snapshot.state.logBlocks = 0;
   snapshot.state.logCalls = 0;
+  snapshot.state.rewrittenDays = 0;
   const days = new Int32Array(calls.length).map((_, row) => calls.ts[row]! / DAY_MS);
   const { rows, starts } = groupRows(days, days.reduce((last, day) => Math.max(last, day), 0) + 1);
   for (let day = 0; day + 2 < starts.length; day++) {
@@ -51,6 +56,7 @@ export async function sealLog(tx: WriteTx, snapshot: Snapshot): Promise<void> {
 async function addToDay(tx: WriteTx, snapshot: Snapshot, calls: Calls): Promise<void> {
   const day = dayOf(calls.ts[0]!);
   const earlier = await tx.blocks({ kind: "calls", fromMs: day, toMs: day + DAY_MS });
+  if (earlier.length > 0) snapshot.state.rewrittenDays++;
   const small = earlier.filter((block) => block.calls < SMALL_BLOCK_CALLS).slice(-1);
   const all = small.length > 0 ? joinCalls([await readCalls(tx, small), calls].map(runOf)) : calls;
   await tx.removeBlocks(small.map(({ id }) => id));

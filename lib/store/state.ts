@@ -13,6 +13,8 @@ export interface State {
   /** The size of the log. */
   logBlocks: number;
   logCalls: number;
+  /** How many of the days that the last seal added to had calls already. */
+  rewrittenDays: number;
   /** Before this start of a UTC day only summaries are left. */
   prunedBeforeMs: number;
   sources: SourceStatus[];
@@ -43,6 +45,7 @@ export async function readState(tx: ReadTx): Promise<State> {
     seriesDeletions: 0,
     logBlocks: 0,
     logCalls: 0,
+    rewrittenDays: 0,
     prunedBeforeMs: 0,
     sources: [],
   };

@@ -10,8 +10,8 @@ export interface TimedKey {
   key: number;
 }
 
-const BITS_PER_KEY = 20;
-const FILTER_BYTES = 32 * 1024 * 1024;
+const BITS_PER_KEY = 24;
+const FILTER_BYTES = 40 * 1024 * 1024;
 const FILTER_KEPT_MS = 10_000;
 
 /**
