@@ -1,9 +1,8 @@
-import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startServer } from "@/test/support/processes";
 import { loadDuckDb } from "./support/baselines";
 import { CALLS, createEvents, type Shape, USUAL } from "./support/events";
-import { inMs, medianMs, memoryMb, perSecond, type Row } from "./support/figures";
+import { diskBytes, inMs, medianMs, memoryMb, perSecond, type Row } from "./support/figures";
 import { postBatches } from "./support/load";
 import { raggedWindow, timeRoute } from "./support/windows";
 
@@ -28,7 +27,8 @@ export async function run(): Promise<Row[]> {
       await sleep(5000);
       const toolsMs = await timeRoute(`${server.url}/api/v1/tools`, shape, 7);
       const tasksMs = await timeRoute(`${server.url}/api/v1/tasks`, shape, 3);
-      const bytes = Math.round(statSync(server.db).size / shape.calls);
+      const findingsMs = await timeRoute(`${server.url}/api/v1/findings`, shape, 3);
+      const bytes = Math.round(diskBytes(server.db) / shape.calls);
       rows.push(
         {
           work: `${name}: ingest, disk per call, peak memory`,
@@ -40,7 +40,7 @@ export async function run(): Promise<Row[]> {
           peer: inMs(duckMs),
           ratio: duckMs / toolsMs,
         },
-        { work: `${name}: tasks API`, ours: inMs(tasksMs) },
+        { work: `${name}: tasks and findings APIs`, ours: `${inMs(tasksMs)}, ${inMs(findingsMs)}` },
       );
     } finally {
       await server.stop();

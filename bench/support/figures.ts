@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 
 export interface Row {
   work: string;
@@ -29,6 +29,11 @@ export async function medianMs(runs: number, work: (run: number) => Promise<unkn
 export function memoryMb(pid: number | undefined, field: "VmRSS" | "VmHWM"): number {
   const kib = new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
   return Math.round((Number(kib) * 1024) / 1e6);
+}
+
+/** A database file and its write-ahead log. */
+export function diskBytes(db: string): number {
+  return statSync(db).size + (statSync(`${db}-wal`, { throwIfNoEntry: false })?.size ?? 0);
 }
 
 export async function fetchOk(url: string, init?: RequestInit): Promise<string> {
