@@ -1,5 +1,6 @@
 import { reusable } from "@/lib/garbage";
 import { allocateCalls, type Calls, type ColumnName, groupRows } from "./calls";
+import { gather } from "./columns";
 import type { SeriesRules } from "./rules";
 import type { Collector } from "./scan";
 import type { Records } from "./summary";
@@ -85,6 +86,5 @@ function reorder(column: Int32Array | Float64Array, rows: Int32Array, spare: Arr
   // Many columns hold one number throughout.
   if (bytes.subarray(width).equals(bytes.subarray(0, -width))) return;
   const moved = new (column instanceof Int32Array ? Int32Array : Float64Array)(spare, 0, rows.length);
-  for (let i = 0; i < rows.length; i++) moved[i] = column[rows[i]!]!;
-  column.set(moved);
+  column.set(gather(column, rows, moved));
 }

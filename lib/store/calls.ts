@@ -1,4 +1,4 @@
-import { type Column, expandColumn, gatherColumn } from "./columns";
+import { type Column, expandColumn, gather } from "./columns";
 
 /** The stored columns of a call. Their order is part of the storage format. */
 export const COLUMNS = [
@@ -74,7 +74,7 @@ export function allocateCalls(length: number, names: readonly ColumnName[] = COL
 /** The given rows, in their order, and only their tasks, each once. */
 export function takeCalls(calls: Calls, rows: Int32Array): Calls {
   const taken = allocateCalls(rows.length);
-  for (const name of COLUMNS) gatherColumn({ offsets: calls[name], base: 0 }, rows, taken[name]);
+  for (const name of COLUMNS) gather(calls[name], rows, taken[name]);
   const { task, taskNames } = taken;
   const byHash = new Map([[NO_TASK, NO_TASK]]);
   const moved = new Int32Array(calls.taskHashes.length).fill(-1);

@@ -60,14 +60,9 @@ export function expandColumn<Target extends Numbers>({ offsets, base }: Column, 
   return target;
 }
 
-/** Copies the numbers in the given rows to `target`. */
-export function gatherColumn<Target extends Numbers>(
-  { offsets, base }: Column,
-  rows: Int32Array,
-  target: Target,
-): Target {
-  if (offsets.length === 0) return target.fill(base) as Target;
-  for (let i = 0; i < rows.length; i++) target[i] = offsets[rows[i]!]! + base;
+/** Copies the numbers in the given rows to the start of `target`, which may be `source` if the rows ascend. */
+export function gather<Target extends Numbers>(source: Target, rows: Int32Array, target: Target): Target {
+  for (let i = 0; i < rows.length; i++) target[i] = source[rows[i]!]!;
   return target;
 }
 

@@ -1,7 +1,7 @@
 import { reusable } from "@/lib/garbage";
 import { BLOCK_CALLS, type BlockData, type PartName, readBlocks, taskHashesOf } from "./call-blocks";
 import { allocateCalls, type Calls, type ColumnName } from "./calls";
-import { expandColumn, gatherColumn } from "./columns";
+import { expandColumn, gather } from "./columns";
 import { createSelector, type ScanFilter } from "./select-rows";
 import type { Block, ReadTx } from "./store";
 
@@ -33,7 +33,8 @@ export async function scan(
   const calls = allocateCalls(0);
   const select = createSelector(filter);
 
-  function columnOf(name: ColumnName, data: BlockData, rows: Int32Array, whole: boolean) {
+  function columnOf(name: ColumnName, data: BlockData, rows: Int32Array, { calls }: Block) {
+    const whole = rows.length === calls;
     const { offsets, base } = data[name];
     const target = room[name];
     if (offsets.length === 0) {
@@ -43,9 +44,8 @@ export async function scan(
     }
     if (whole && base === 0 && offsets.constructor === target.constructor) return offsets;
     fills.delete(name);
-    return whole
-      ? expandColumn(data[name], target.subarray(0, rows.length))
-      : gatherColumn(data[name], rows, target);
+    const all = expandColumn(data[name], target.subarray(0, calls));
+    return whole ? all : gather(all, rows, all);
   }
 
   for (const group of readingGroups(blocks)) {
@@ -58,8 +58,7 @@ export async function scan(
       const missing = [...asked].filter((name) => !(name in data));
       if (missing.length > 0) Object.assign(data, (await readBlocks(tx, [block], missing))[0]);
       calls.length = rows.length;
-      for (const name of names)
-        calls[name] = columnOf(name, data, rows, rows.length === block.calls) as never;
+      for (const name of names) calls[name] = columnOf(name, data, rows, block) as never;
       if (asked.has("taskHashes")) calls.taskHashes = taskHashesOf(data);
       const placeOf = (row: number) => block.id * BLOCK_CALLS + rows[row]!;
       for (const collector of collectors) collector.add(calls, placeOf, block);

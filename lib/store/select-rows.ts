@@ -1,6 +1,6 @@
+import { once } from "@/lib/memoize";
 import { BitFilter } from "./bit-filter";
 import { BLOCK_CALLS, type BlockData, type PartName, taskHashesOf } from "./call-blocks";
-import type { ColumnName } from "./calls";
 import { expandColumn } from "./columns";
 import type { Block } from "./store";
 
@@ -17,14 +17,18 @@ export const NO_FILTER: ScanFilter = { fromMs: 0, toMs: Number.MAX_SAFE_INTEGER,
 
 const EVERY_ROW = new Int32Array(BLOCK_CALLS).map((_, row) => row);
 /** Shared, as a block's rows are chosen in one go. */
-const values = new Float64Array(BLOCK_CALLS);
+const ids = new Int32Array(BLOCK_CALLS);
+const times = new Float64Array(BLOCK_CALLS);
 
 /** Says which parts of a block decide whether its rows pass a filter, and then which rows do. */
 export function createSelector({ fromMs, toMs, series, only }: ScanFilter) {
-  let kept: Int32Array | undefined;
+  const kept = once(() => new Int32Array(BLOCK_CALLS));
   const straddles = (block: Block) => block.firstMs < fromMs || block.lastMs >= toMs;
-  const places = new Set(only?.places);
-  const blocksWithPlaces = new Set(only?.places.map((place) => Math.floor(place / BLOCK_CALLS)));
+  const rowsByBlock = new Map<number, number[]>();
+  for (const place of only?.places ?? []) {
+    const id = Math.floor(place / BLOCK_CALLS);
+    rowsByBlock.get(id)?.push(place % BLOCK_CALLS) ?? rowsByBlock.set(id, [place % BLOCK_CALLS]);
+  }
   // A `Set` of 53-bit numbers is slow to ask, and nearly every task is unwanted.
   const mayBeWanted = new BitFilter(only?.tasks.size ?? 0, 64);
   for (const hash of only?.tasks ?? []) mayBeWanted.add(hash);
@@ -39,29 +43,51 @@ export function createSelector({ fromMs, toMs, series, only }: ScanFilter) {
     /** Valid until the next call. */
     rows(block: Block, data: BlockData): Int32Array {
       let rows: Int32Array = EVERY_ROW.subarray(0, block.calls);
-      const narrow = (name: ColumnName, keep: (value: number, row: number) => boolean) => {
-        kept ??= new Int32Array(BLOCK_CALLS);
-        expandColumn(data[name], values.subarray(0, block.calls));
-        let count = 0;
-        for (let i = 0; i < rows.length; i++) if (keep(values[rows[i]!]!, rows[i]!)) kept[count++] = rows[i]!;
-        rows = kept.subarray(0, count);
-      };
+      const numbersOf = (name: "task" | "series") => expandColumn(data[name], ids.subarray(0, block.calls));
       if (only) {
         const hashes = taskHashesOf(data);
-        const isWanted = new Uint8Array(hashes.length);
+        const isWanted = new Uint8Array(hashes.length + 1);
         for (let at = 0; at < hashes.length; at++)
           if (mayBeWanted.mayHave(hashes[at]!) && only.tasks.has(hashes[at]!)) isWanted[at] = 1;
-        const hasPlaces = blocksWithPlaces.has(block.id);
-        if (!hasPlaces && !isWanted.includes(1)) return rows.subarray(0, 0);
-        narrow(
-          "task",
-          (position, row) =>
-            isWanted[position | 0] === 1 || (hasPlaces && places.has(block.id * BLOCK_CALLS + row)),
-        );
+        const placed = rowsByBlock.get(block.id) ?? [];
+        if (placed.length === 0 && !isWanted.includes(1)) return rows.subarray(0, 0);
+        // A row at a wanted place passes as if it were of one more task.
+        const positions = numbersOf("task");
+        for (const row of placed) positions[row] = hashes.length;
+        isWanted[hashes.length] = 1;
+        rows = keepMarked(rows, positions, isWanted, kept());
       }
-      if (series) narrow("series", (id) => series[id | 0] === 1);
-      if (straddles(block)) narrow("ts", (ts) => ts >= fromMs && ts < toMs);
+      if (series) rows = keepMarked(rows, numbersOf("series"), series, kept());
+      if (straddles(block))
+        rows = keepBetween(rows, expandColumn(data.ts, times.subarray(0, block.calls)), fromMs, toMs, kept());
       return rows;
     },
   };
+}
+
+/** These two write every row and count only those that pass, as a branch would be mispredicted half of the time. */
+function keepMarked(rows: Int32Array, ids: Int32Array, marks: Uint8Array, kept: Int32Array): Int32Array {
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i]!;
+    kept[count] = row;
+    count += marks[ids[row]!]!;
+  }
+  return kept.subarray(0, count);
+}
+
+function keepBetween(
+  rows: Int32Array,
+  times: Float64Array,
+  fromMs: number,
+  toMs: number,
+  kept: Int32Array,
+): Int32Array {
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i]!;
+    kept[count] = row;
+    count += Number(times[row]! >= fromMs) & Number(times[row]! < toMs);
+  }
+  return kept.subarray(0, count);
 }

@@ -55,6 +55,9 @@ export function mutateValue(value: unknown, random: Random): unknown {
   else if (choice === 3) put(key, structuredClone(random.pick(ODD_SHAPES)));
   else if (choice === 4) put(key, random.pick<unknown>([...ODD_NUMBERS, ...ODD_TEXTS]));
   else put(key, vary(old, random));
+  // An OTLP attribute under another name may be an id.
+  if (key === "key" && isObject(holder.value))
+    holder.value = JSON.parse(JSON.stringify(holder.value).replaceAll(PLANTED, LOOSE));
   return root.value ?? null;
 }
 
