@@ -36,10 +36,8 @@ async function freeMoved(): Promise<void> {
 export function statementsOn({ tables, rows, entries }: Connection): WriteTx {
   const { blocks, documents, parts } = tables;
   const run = async (statement: SQL) => void (await rows(statement));
-  const pairs = (list: [string | number, string | number][]) =>
-    entries(
-      `{${list.map(([key, value]) => `${JSON.stringify(String(key))}:${JSON.stringify(value)}`).join()}}`,
-    );
+  const pairs = (list: [string, string | number][]) =>
+    entries(`{${list.map(([key, value]) => `${JSON.stringify(key)}:${JSON.stringify(value)}`).join()}}`);
   const texts = (list: string[]) => sql`(select key from ${pairs(list.map((text) => [text, 0]))} as given)`;
 
   return {

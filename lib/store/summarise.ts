@@ -5,8 +5,9 @@ import { DAY_MS, type Freshness, isDaySummary } from "./days";
 import type { SeriesRules } from "./rules";
 import { scan } from "./scan";
 import { NO_FILTER } from "./select-rows";
+import { mergeShards, shardOf, shardsOf } from "./shards";
 import type { Block, ReadTx, WriteTx } from "./store";
-import { mergeShards, type Summary, shardOf, shardsOf } from "./summary";
+import type { Summary } from "./summary";
 import { addSummaryBlock, readIndexes, readShards } from "./summary-blocks";
 
 /** What is needed to count summaries. */

@@ -1,10 +1,9 @@
+import { decodeColumns, encodeColumn, expandColumn } from "./columns";
+import { shardCount, shardOf } from "./shards";
 import type { Block, NewPart, ReadTx, WriteTx } from "./store";
-import { decodeIndex, encodeIndex, type Summary, type SummaryIndex, shardCount, shardOf } from "./summary";
+import type { Summary, SummaryIndex } from "./summary";
 
-/**
- * A stored summary is cut into shards by series, so that it can be merged and written in little memory. Shard `n` has
- * its index in part `2n` and its records in the next. One with no calls is left out.
- */
+/** Shard `n` of a summary has its index in part `2n` and its records in the next. One with no calls is left out. */
 
 /** The indexes of the blocks' shards, in no order. */
 export async function readIndexes(tx: ReadTx, blocks: Block[], seriesCount: number): Promise<SummaryIndex[]> {
@@ -42,4 +41,18 @@ export function addSummaryBlock(
 
 function idsOf(blocks: Block[]): number[] {
   return blocks.map(({ id }) => id);
+}
+
+function encodeIndex({ series, offset, sized, resBytes }: SummaryIndex): Uint8Array {
+  return Buffer.concat([Int32Array.of(series.length), series, offset, sized, resBytes].map(encodeColumn));
+}
+
+function decodeIndex(bytes: Uint8Array): SummaryIndex {
+  const [length, series, offset, sized, resBytes] = decodeColumns(bytes, 5).columns;
+  return {
+    series: expandColumn(series!, new Int32Array(length!.base)),
+    offset: expandColumn(offset!, new Int32Array(length!.base)),
+    sized: expandColumn(sized!, new Int32Array(length!.base)),
+    resBytes: expandColumn(resBytes!, new Float64Array(length!.base)),
+  };
 }

@@ -1,7 +1,6 @@
 import { ByteReader, ByteWriter } from "./bytes";
 import { groupRows } from "./calls";
-import { decodeColumns, encodeColumn, expandColumn } from "./columns";
-import { EVERY_FAMILY, Tally } from "./tally";
+import { Tally } from "./tally";
 
 /** For each series of a summary: where its record starts, and enough for a trend line. */
 export interface SummaryIndex {
@@ -23,9 +22,6 @@ export interface Records {
   count(id: number): number;
   addTo(tally: Tally, id: number, family: number): void;
 }
-
-/** The series ids of a shard start at a multiple of this. It is part of the storage format. */
-const SHARD_SERIES = 256;
 
 /** Shared, as a summary is built in one go. */
 const writer = new ByteWriter();
@@ -108,59 +104,5 @@ export function locateRecords(summaries: Summary[], count: number, groupOf = (se
         reader.at = index.offset[row]!;
         tally.merge(reader, family);
       }),
-  };
-}
-
-export function shardCount(seriesCount: number): number {
-  return Math.ceil(seriesCount / SHARD_SERIES);
-}
-
-/** For the index of a shard that has calls. */
-export function shardOf({ series }: SummaryIndex): number {
-  return Math.floor(series[0]! / SHARD_SERIES);
-}
-
-/** The shards that have calls, with a record of every family for each series. */
-export function* shardsOf(records: Records, seriesCount: number): Generator<Summary> {
-  for (let first = 0; first < seriesCount; first += SHARD_SERIES) {
-    let builder: ReturnType<typeof createBuilder> | undefined;
-    for (let series = first; series < Math.min(first + SHARD_SERIES, seriesCount); series++) {
-      if (records.count(series) === 0) continue;
-      builder ??= createBuilder();
-      records.addTo(builder.tally, series, EVERY_FAMILY);
-      builder.finishSeries(series, EVERY_FAMILY);
-    }
-    if (builder) yield builder.finish();
-  }
-}
-
-/** Merges one shard of several summaries, leaving out the series that `keep` refuses. */
-export function mergeShards(shards: Summary[], keep = (_series: number) => true): Summary {
-  const first = shardOf(shards[0]!.index) * SHARD_SERIES;
-  const builder = createBuilder();
-  const records = locateRecords(shards, SHARD_SERIES, (series) => series - first);
-  for (let at = 0; at < SHARD_SERIES; at++) {
-    if (records.count(at) === 0 || !keep(first + at)) continue;
-    if (records.count(at) === 1) {
-      records.forEach(at, builder.copySeries);
-    } else {
-      records.addTo(builder.tally, at, EVERY_FAMILY);
-      builder.finishSeries(first + at, EVERY_FAMILY);
-    }
-  }
-  return builder.finish();
-}
-
-export function encodeIndex({ series, offset, sized, resBytes }: SummaryIndex): Uint8Array {
-  return Buffer.concat([Int32Array.of(series.length), series, offset, sized, resBytes].map(encodeColumn));
-}
-
-export function decodeIndex(bytes: Uint8Array): SummaryIndex {
-  const [length, series, offset, sized, resBytes] = decodeColumns(bytes, 5).columns;
-  return {
-    series: expandColumn(series!, new Int32Array(length!.base)),
-    offset: expandColumn(offset!, new Int32Array(length!.base)),
-    sized: expandColumn(sized!, new Int32Array(length!.base)),
-    resBytes: expandColumn(resBytes!, new Float64Array(length!.base)),
   };
 }
