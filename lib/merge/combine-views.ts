@@ -1,4 +1,5 @@
 import { type Basis, type CallEvent, NAME_RANK, SIZE_RANK } from "@/lib/event/event";
+import { LIMITS } from "@/lib/limits";
 import { clientProfile } from "@/lib/measure/clients";
 import { familyOf, tokenRatio } from "@/lib/measure/families";
 import { escapeName } from "./escape-name";
@@ -108,6 +109,6 @@ function inTokensOf(call: CallEvent, view: CallEvent, tokens: number | undefined
   const isEstimate = view.basis === "content" || view.basis === "size";
   const images = Math.min(view.image_tokens ?? 0, tokens);
   return isEstimate
-    ? images + Math.round((tokens - images) * tokenRatio(family(view), family(call)))
+    ? Math.min(LIMITS.size, images + Math.round((tokens - images) * tokenRatio(family(view), family(call))))
     : tokens;
 }

@@ -249,3 +249,12 @@ describe("spans", () => {
     );
   });
 });
+
+it("keeps tokens that are rescaled to another family within the limit of a size", async () => {
+  const { send, events } = await ledger();
+  await send([
+    view("one", { model: "gpt-5.5", res_tokens: 2e9, basis: "content" }, { size_rank: SIZE_RANK.content }),
+    view("other", { model: "claude-sonnet-5-5", measured_sends: 2 }, { size_rank: SIZE_RANK.none }),
+  ]);
+  expect(events()).toMatchObject([{ model: "claude-sonnet-5-5", res_tokens: 2 ** 31 - 1 }]);
+});
