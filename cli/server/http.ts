@@ -6,6 +6,7 @@ import { UserError } from "@/lib/errors";
 const STALL_MS = 15_000;
 /** A body that trickles would otherwise keep its share of memory for ever. */
 const UPLOAD_MS = 300_000;
+const LINGER_MS = 5000;
 
 export function send(response: ServerResponse, { status, contentType, body }: Reply): void {
   const headers: Record<string, string | number> = {
@@ -16,7 +17,13 @@ export function send(response: ServerResponse, { status, contentType, body }: Re
     headers["retry-after"] = Number(response.getHeader("retry-after") ?? 1);
   if (status === 401) headers["www-authenticate"] = "Bearer";
   if (status === 408) headers.connection = "close";
-  response.writeHead(status, headers).end(body);
+  response.writeHead(status, headers);
+  if (response.req.complete || response.shouldKeepAlive || status === 408) return void response.end(body);
+  // Ending would close the socket, and a sender that is still writing would get a broken pipe and not this answer.
+  response.write(body);
+  const lingering = setTimeout(() => response.end(), LINGER_MS).unref();
+  response.req.resume().once("end", () => response.end());
+  response.once("close", () => clearTimeout(lingering));
 }
 
 export function redirect(response: ServerResponse, location: string): void {

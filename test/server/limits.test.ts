@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { request } from "node:http";
+import { connect } from "node:net";
+import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { startServer } from "../support/processes";
@@ -91,6 +93,16 @@ test("a route behind Next takes gzip too", async () => {
     }),
   );
   expect((await ask(server, ROUTES[2]!, GZIP, body)).json.after.text_bytes).toBe(7);
+});
+
+test("a sender that asks to close, and reads only after it has written all, still gets the refusal", async () => {
+  const body = Buffer.alloc(70 * MIB, " ");
+  const socket = connect(Number(new URL(server.url).port), "127.0.0.1").pause();
+  socket.write(
+    `POST /api/v1/events HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ncontent-length: ${body.length}\r\n\r\n`,
+  );
+  await new Promise((resolve, reject) => socket.once("error", reject).write(body, resolve));
+  expect(await text(socket)).toMatch(/^HTTP\/1.1 413 .*Send it in smaller batches/s);
 });
 
 test("overload is told to come back, and stalled uploads are cut off and give their memory back", async () => {
