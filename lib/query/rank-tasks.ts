@@ -1,5 +1,5 @@
 import { type Cost, UNKNOWN_COST } from "@/lib/cost/replay";
-import { BitFilter } from "@/lib/store/bit-filter";
+import { BitFilter, ROUGH } from "@/lib/store/bit-filter";
 import { NO_TASK } from "@/lib/store/calls";
 import { type Collector, scan } from "@/lib/store/scan";
 import { NO_FILTER } from "@/lib/store/select-rows";
@@ -14,7 +14,6 @@ import type { View } from "./view";
 
 /** With more tasks than this that span blocks, the calls are read several times, each time for a part of them. */
 const TASKS_PER_PASS = 600_000;
-const BITS_PER_TASK = 8;
 
 export async function rankTasks(view: View, { offset, limit }: Paging): Promise<TaskPage> {
   const top = new Top<TaskRef & { score: number; tieBreak: number }>(offset + limit);
@@ -65,8 +64,8 @@ export async function rankTasks(view: View, { offset, limit }: Paging): Promise<
 async function findSpanningTasks({ tx, blocks: all }: View) {
   const blocks = all.filter(({ tasks }) => tasks > 0);
   const listed = blocks.reduce((sum, { tasks }) => sum + tasks, 0);
-  const seen = new BitFilter(listed, BITS_PER_TASK);
-  const spanning = { filter: new BitFilter(listed / 2, BITS_PER_TASK), count: 0 };
+  const seen = new BitFilter(listed, ROUGH);
+  const spanning = { filter: new BitFilter(listed / 2, ROUGH), count: 0 };
   const add: Collector["add"] = ({ taskHashes }) => {
     for (let at = NO_TASK + 1; at < taskHashes.length; at++)
       if (!seen.add(taskHashes[at]!) && spanning.filter.add(taskHashes[at]!)) spanning.count++;

@@ -1,19 +1,24 @@
-/** More probes than this would hardly make a filter more certain, only slower. */
-const MOST_PROBES = 7;
+/** Bits for each hash, and how many of them it sets. */
+export interface Density {
+  bits: number;
+  probes: number;
+}
 
-/**
- * A Bloom filter of 53-bit hashes. It never misses one that was added, and takes another for one of them about once in
- * 30 times with 8 bits for each, and once in 5,000 with 20.
- */
+/** Takes about one other hash in 30 for one that was added. */
+export const ROUGH: Density = { bits: 8, probes: 3 };
+/** About one in 90,000. */
+export const FINE: Density = { bits: 24, probes: 14 };
+
+/** A Bloom filter of 53-bit hashes. It never misses one that was added. */
 export class BitFilter {
   readonly words: Int32Array;
   private readonly probes: number;
   /** Maps 32 random bits to the position of one. */
   private readonly scale: number;
 
-  constructor(capacity: number, bitsEach: number) {
-    this.words = new Int32Array(Math.min(Math.ceil((capacity * bitsEach + 1) / 32), 2 ** 26 - 1));
-    this.probes = Math.min(MOST_PROBES, Math.round(bitsEach / 3));
+  constructor(capacity: number, { bits, probes }: Density) {
+    this.words = new Int32Array(Math.min(Math.ceil((capacity * bits + 1) / 32), 2 ** 26 - 1));
+    this.probes = probes;
     this.scale = this.words.length / 2 ** 27;
   }
 

@@ -1,5 +1,5 @@
 import { once } from "@/lib/memoize";
-import { BitFilter } from "./bit-filter";
+import { BitFilter, ROUGH } from "./bit-filter";
 import { BLOCK_CALLS, type BlockData, type PartName, taskHashesOf } from "./call-blocks";
 import { expandColumn } from "./columns";
 import type { Block } from "./store";
@@ -29,8 +29,8 @@ export function createSelector({ fromMs, toMs, series, only }: ScanFilter) {
     const id = Math.floor(place / BLOCK_CALLS);
     rowsByBlock.get(id)?.push(place % BLOCK_CALLS) ?? rowsByBlock.set(id, [place % BLOCK_CALLS]);
   }
-  // A `Set` of 53-bit numbers is slow to ask, and nearly every task is unwanted.
-  const mayBeWanted = new BitFilter(only?.tasks.size ?? 0, 64);
+  // A `Set` of 53-bit numbers is slow to ask, and nearly every task is unwanted. The spare room keeps mistakes rare.
+  const mayBeWanted = new BitFilter(8 * (only?.tasks.size ?? 0), ROUGH);
   for (const hash of only?.tasks ?? []) mayBeWanted.add(hash);
 
   return {

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { BitFilter } from "./bit-filter";
+import { BitFilter, FINE } from "./bit-filter";
 import { type Calls, FLAG } from "./calls";
 import { scan } from "./scan";
 import { NO_FILTER } from "./select-rows";
@@ -10,7 +10,6 @@ export interface TimedKey {
   key: number;
 }
 
-const BITS_PER_KEY = 24;
 const FILTER_BYTES = 40 * 1024 * 1024;
 const FILTER_KEPT_MS = 10_000;
 
@@ -30,8 +29,8 @@ export function createKeyFinder() {
 
   function remember({ length, ts, key }: Calls, block: Block): void {
     // Evicting would be futile, as a commit that needs this many filters needs them all.
-    if (filters.has(block.id) || filters.calculatedSize + (length * BITS_PER_KEY) / 8 > FILTER_BYTES) return;
-    const filter = new BitFilter(length, BITS_PER_KEY);
+    if (filters.has(block.id) || filters.calculatedSize + (length * FINE.bits) / 8 > FILTER_BYTES) return;
+    const filter = new BitFilter(length, FINE);
     for (let row = 0; row < length; row++) filter.add(hashOf(ts[row]!, key[row]!));
     filters.set(block.id, filter);
   }
@@ -46,7 +45,7 @@ export function createKeyFinder() {
     sorted.sort((a, b) => a.ts - b.ts || a.key - b.key);
     const repeats = new Array<boolean>(keys.length).fill(false);
     const hashes = new Float64Array(keys.length);
-    const wanted = new BitFilter(keys.length, BITS_PER_KEY);
+    const wanted = new BitFilter(keys.length, FINE);
     for (const [at, { ts, key, index }] of sorted.entries()) {
       repeats[index] = at > 0 && sorted[at - 1]!.ts === ts && sorted[at - 1]!.key === key;
       hashes[at] = hashOf(ts, key);
