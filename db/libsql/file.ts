@@ -14,6 +14,8 @@ const GAP_MS = 4;
 const GAP_EVERY_MS = 300;
 /** A full check reads every page, which would hold up the start of a larger file for long. */
 const VERIFIED_BYTES = 2 ** 30;
+/** Without a limit, the write-ahead log stays as large as the largest transaction made it. */
+const LOG_BYTES = 16 * 2 ** 20;
 
 /** A libSQL file, which other threads and processes may be using too. */
 export function fileDatabase(path: string, options: OpenOptions): Database {
@@ -39,7 +41,8 @@ export function fileDatabase(path: string, options: OpenOptions): Database {
       // A process that has once mapped the log's index read-only could never write again.
       if (access === "readable" && !mustExist && isReadOnly(`${path}-shm`)) throw failure("SQLITE_READONLY");
       const client = createClient({ url: urlOf(path, access), concurrency: 1 });
-      await client.executeMultiple(`pragma synchronous = ${durable ? "full" : "off"}`).catch((error) => {
+      const settings = `pragma synchronous = ${durable ? "full" : "off"}; pragma journal_size_limit = ${LOG_BYTES}`;
+      await client.executeMultiple(settings).catch((error) => {
         client.close();
         throw error;
       });
