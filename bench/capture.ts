@@ -12,11 +12,10 @@ import { packagePath } from "@/cli/package-path";
 import { leaderboard } from "@/lib/query/operations";
 import { EVERYTHING } from "@/lib/query/query";
 import { CLI, startServer } from "@/test/support/processes";
+import { median, PRINT_PEAK, peakBytesIn } from "./support/figures";
 
 const SERVER = packagePath("bench/capture-server.mjs");
 const WRAP = [CLI, "wrap", "--", process.execPath];
-const PRINT_PEAK =
-  'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
 const SMALL = { bytes: 2000, rounds: 12, calls: 1000, gapMs: 0 };
 /** Far enough apart that each is measured before the next, as with a model that reads them. */
 const LARGE = { bytes: 1_000_000, rounds: 6, calls: 5, gapMs: 150 };
@@ -25,7 +24,6 @@ const WARM_UP_ROUNDS = 2;
 type Env = Record<string, string>;
 type Session = Awaited<ReturnType<typeof open>>;
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 
 async function open(args: string[], env: Env, name = "claude-code") {
@@ -76,12 +74,12 @@ function added(work: string, bare: number[], measured: number[], target?: string
 
 async function peakOf(work: string, { client, stderr }: Session) {
   await client.close();
-  return { work, ours: `${Math.round((Number(await stderr) * 1024) / 1e6)} MB`, target: "under 80 MB" };
+  return { work, ours: `${Math.round(peakBytesIn(await stderr) / 1e6)} MB`, target: "under 80 MB" };
 }
 
 async function measure(dashboard: Awaited<ReturnType<typeof startServer>>) {
   const env = { TOOLWEIGHT_URL: dashboard.url };
-  const wrapped = ["--import", PRINT_PEAK, ...WRAP, SERVER];
+  const wrapped = [...PRINT_PEAK, ...WRAP, SERVER];
   const sessions = await Promise.all([[SERVER], [SERVER, "hook"], wrapped].map((args) => open(args, env)));
   const small = await timeCalls(sessions, SMALL);
   const large = await timeCalls(sessions, LARGE);

@@ -6,11 +6,11 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { formatBytes, formatCount } from "@/lib/format";
 import { CLI, startServer } from "@/test/support/processes";
+import { PRINT_PEAK, peakBytesIn } from "./support/figures";
 
 const ROWS = 1_000_000;
 const BATCH = 1000;
 const CONNECTIONS = 4;
-const REPORT_MEMORY = `data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
 
 type Call = {
   id: string;
@@ -134,8 +134,7 @@ async function importLog(parent: string, shape: (call: Call) => object, rows: nu
   appendFileSync(log, "", { flush: true });
   const startMs = performance.now();
   const child = spawn(process.execPath, [
-    "--import",
-    REPORT_MEMORY,
+    ...PRINT_PEAK,
     CLI,
     "import",
     log,
@@ -147,5 +146,5 @@ async function importLog(parent: string, shape: (call: Call) => object, rows: nu
   rmSync(folder, { recursive: true });
   if (!stdout.startsWith(`Imported ${formatCount(rows)} calls`))
     throw new Error(`The import failed: ${stdout}${stderr}`);
-  return { rate, peakBytes: 1024 * Number([...stderr.matchAll(/^peak (\d+)$/gm)].at(-1)![1]) };
+  return { rate, peakBytes: peakBytesIn(stderr) };
 }

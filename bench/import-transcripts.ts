@@ -4,14 +4,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packagePath } from "@/cli/package-path";
 import { formatBytes, formatCount, formatDuration } from "@/lib/format";
+import { PRINT_PEAK, peakBytesIn } from "./support/figures";
 import { ccusagePath } from "./transcripts/ccusage";
 import { freshCopies, seedTranscripts } from "./transcripts/corpus";
 
 const CORPUS_BYTES = 800e6;
 const ONE_FILE_BYTES = 600e6;
 const ROUNDS = 3;
-
-const REPORT_MEMORY = `data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
 
 export async function run() {
   const home = mkdtempSync(join(tmpdir(), "toolweight-bench-"));
@@ -34,7 +33,7 @@ function measure(home: string) {
     bytes += copy.length;
   };
   const toolweight = (...args: string[]) =>
-    timed(home, process.execPath, ["--import", REPORT_MEMORY, packagePath("dist/cli/main.js"), ...args]);
+    timed(home, process.execPath, [...PRINT_PEAK, packagePath("dist/cli/main.js"), ...args]);
   const newDatabase = () => join(home, `${databases++}.db`);
 
   while (bytes < CORPUS_BYTES / 10) addFile();
@@ -100,7 +99,5 @@ function timed(home: string, program: string, args: string[]) {
   });
   const ms = performance.now() - startMs;
   if (status !== 0) throw new Error(`${program} failed: ${stderr}`);
-  // Each thread reports the peak of the whole process, in KiB.
-  const peaks = Array.from(stderr.matchAll(/^peak (\d+)$/gm), ([, kib]) => Number(kib) * 1024);
-  return { ms, stdout, peakBytes: Math.max(...peaks) };
+  return { ms, stdout, peakBytes: peakBytesIn(stderr) };
 }

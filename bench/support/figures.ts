@@ -42,3 +42,14 @@ export async function fetchOk(url: string, init?: RequestInit): Promise<string> 
   if (!response.ok) throw new Error(`${url}: ${response.status} ${text.slice(0, 300)}`);
   return text;
 }
+
+/** Makes Node print its peak memory as it exits. Not `maxRSS`, which starts at the memory of the parent process. */
+export const PRINT_PEAK = [
+  "--import",
+  `data:text/javascript,import{readFileSync}from"node:fs";process.on("exit",()=>console.error(/VmHWM.*/.exec(readFileSync("/proc/self/status"))[0]))`,
+];
+
+/** From the standard error of such a process, in which each thread reports the peak of the whole. */
+export function peakBytesIn(stderr: string): number {
+  return Math.max(...Array.from(stderr.matchAll(/VmHWM:\s+(\d+)/g), ([, kib]) => 1024 * Number(kib)));
+}
