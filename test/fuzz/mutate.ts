@@ -39,6 +39,7 @@ export function mutateValue(value: unknown, random: Random): unknown {
   const other = JSON.stringify(otherHolder[otherKey]) ?? "null";
   const borrowed = other.includes(PLANTED) ? null : JSON.parse(other);
   const old = holder[key];
+  const attribute = holder.key;
   const put = (name: string, next: unknown) =>
     Object.defineProperty(holder, name, {
       value: next,
@@ -56,7 +57,7 @@ export function mutateValue(value: unknown, random: Random): unknown {
   else if (choice === 4) put(key, random.pick<unknown>([...ODD_NUMBERS, ...ODD_TEXTS]));
   else put(key, vary(old, random));
   // An OTLP attribute under another name may be an id.
-  if (key === "key" && isObject(holder.value))
+  if (holder.key !== attribute && holder.value !== undefined)
     holder.value = JSON.parse(JSON.stringify(holder.value).replaceAll(PLANTED, LOOSE));
   return root.value ?? null;
 }
