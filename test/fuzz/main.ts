@@ -35,6 +35,7 @@ const tallies = names.map((target) => ({
   faults: 0,
   cpuMs: 0,
   slowestRoundMs: 0,
+  slowestSeed: 0,
 }));
 const shown = new Set<string>();
 let seed = Number(process.env.FUZZ_SEED ?? Date.now() % 2 ** 31);
@@ -51,7 +52,7 @@ do {
   tally.used += used;
   tally.faults += faults.length;
   tally.cpuMs += cpuMs;
-  tally.slowestRoundMs = Math.max(tally.slowestRoundMs, cpuMs);
+  if (cpuMs > tally.slowestRoundMs) Object.assign(tally, { slowestRoundMs: cpuMs, slowestSeed: seed - 1 });
   for (const { error, input = "(the queries after the round)" } of faults) {
     const kind = `${tally.target} ${error.message.replace(/[\d.e+-]{2,}|\d/g, "")}`;
     if (!shown.has(kind)) console.error(`${replay}\n${error.stack}\nInput: ${input.slice(0, 2000)}\n`);
