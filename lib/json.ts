@@ -22,3 +22,8 @@ export function isTooDeep(value: unknown, levels: number = LIMITS.nesting): bool
   for (const key in value) if (isTooDeep((value as Record<string, unknown>)[key], levels - 1)) return true;
   return false;
 }
+
+/** The UTF-8 length of a value's compact JSON. */
+export function jsonBytes(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
+}

@@ -1,5 +1,5 @@
 import { BUILT_IN_SERVER, type CallEvent } from "@/lib/event/event";
-import { isObject } from "@/lib/json";
+import { isObject, jsonBytes } from "@/lib/json";
 import { type ClientProfile, clientProfile } from "./clients";
 import { LIMIT_TOKENS, limitsFor, type OfferedSize, outcomeOf } from "./delivery";
 import { type Offered, offeredBy, offeredByError } from "./offered";
@@ -43,8 +43,4 @@ function addSizes(call: CallEvent, body: unknown, offered: Offered, client: Clie
 function outcomeByParts({ server }: CallEvent, size: OfferedSize, client: ClientProfile) {
   const tool = { tokenLimit: LIMIT_TOKENS, declaredChars: null, builtIn: server === BUILT_IN_SERVER };
   return outcomeOf(size, limitsFor(client, tool));
-}
-
-function jsonBytes(value: unknown): number {
-  return Buffer.byteLength(JSON.stringify(value));
 }

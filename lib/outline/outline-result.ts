@@ -1,4 +1,4 @@
-import { isObject } from "@/lib/json";
+import { isObject, jsonBytes } from "@/lib/json";
 import { clientProfile } from "@/lib/measure/clients";
 import type { Family } from "@/lib/measure/families";
 import { offeredBy } from "@/lib/measure/offered";
@@ -148,8 +148,4 @@ function argumentSizes(args: unknown): Outline["arguments"] {
     .sort((a, b) => b.bytes - a.bytes)
     .slice(0, BOUNDS.arguments)
     .map(({ key, bytes }) => ({ key: isPlainName(key) && isCommonName(key) ? key : ANY_KEY, bytes }));
-}
-
-function jsonBytes(value: unknown): number {
-  return Buffer.byteLength(JSON.stringify(value));
 }
